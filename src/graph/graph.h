@@ -1,0 +1,54 @@
+/* A heap's shape as plain index arrays, the same whether it was generated or imported.
+ * Objects are allocated in index order. */
+#pragma once
+
+#include "base/common.h"
+#include "base/error.h"
+
+#define GRAPH_NULL UINT32_MAX
+#define GRAPH_MAX_OBJECTS (UINT32_MAX - 1)
+
+enum { GRAPH_HEADER_BYTES = 8, GRAPH_SLOT_BYTES = 8 };
+
+/* The most that fits in an object whose size is 32 bits. */
+#define GRAPH_MAX_OBJECT_SLOTS ((UINT32_MAX - GRAPH_HEADER_BYTES) / GRAPH_SLOT_BYTES)
+
+/* What a file says beyond the shape. None of it reaches a Heap or a .graph file. */
+typedef struct {
+  /* Object i is called text + offset[label[i]]: its type in a dump, its name in an edge list.
+   * `label` is NULL when objects have only their indices, or labels were not asked for. */
+  uint32_t *label;
+  uint64_t *offset;
+  char *text;
+  uint32_t labels;
+  bool labels_are_types;
+  uint64_t weak_references_dropped;
+  char root_names[256]; /* the roots that an edge list or matrix was given, for the user to see */
+  char notice[256];     /* anything else that the user must be told, or empty */
+} GraphOrigin;
+
+typedef struct {
+  uint32_t objects, roots;
+  uint64_t slots;
+  uint32_t *size; /* bytes as given; see graph_object_bytes */
+  uint64_t
+      *first_slot;  /* objects + 1 entries: object i has target[first_slot[i]..first_slot[i+1]) */
+  uint32_t *target; /* an object's index, or GRAPH_NULL */
+  uint32_t *root;   /* distinct objects */
+  GraphOrigin origin;
+} Graph;
+
+/* Allocates the four arrays, zeroed. Every array of a Graph comes from the C heap. */
+bool graph_create(Graph *graph, uint32_t objects, uint64_t slots, uint32_t roots, Error *error);
+/* Frees every array and leaves the graph empty. */
+void graph_free(Graph *graph);
+
+static inline uint32_t graph_slot_count(const Graph *graph, uint32_t object) {
+  return (uint32_t)(graph->first_slot[object + 1] - graph->first_slot[object]);
+}
+
+/* An object's size, raised to hold its header and slots. */
+static inline uint32_t graph_object_bytes(const Graph *graph, uint32_t object) {
+  return MAX(graph->size[object],
+             GRAPH_HEADER_BYTES + GRAPH_SLOT_BYTES * graph_slot_count(graph, object));
+}

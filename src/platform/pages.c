@@ -1,0 +1,57 @@
+#include "platform/pages.h"
+
+#include <errno.h>
+#include <math.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+
+#include "base/units.h"
+#include "platform/kernel_file.h"
+
+enum { SMALLEST_PAGE_BYTES = 4096 };
+
+const PageSize huge_pages = {{"huge", "transparent huge pages"}, MADV_HUGEPAGE};
+const PageSize small_pages = {{"small", "the kernel's base pages"}, MADV_NOHUGEPAGE};
+const ChoiceTable page_sizes = {
+    "page size", (const Choice *const[]){&huge_pages.choice, &small_pages.choice, NULL}};
+
+static size_t whole_pages(size_t bytes) { return roundup(MAX(bytes, 1), HUGE_PAGE_BYTES); }
+
+void *pages_map(size_t bytes, const PageSize *size, Error *error) {
+  bytes = whole_pages(bytes);
+  char *mapped = mmap(NULL, bytes + HUGE_PAGE_BYTES, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (mapped == MAP_FAILED) {
+    error_set(error, "cannot map %s of memory: %s", format_bytes((double)bytes).text,
+              strerror(errno));
+    return NULL;
+  }
+  size_t before = -(uintptr_t)mapped % HUGE_PAGE_BYTES;
+  if (before) munmap(mapped, before);
+  munmap(mapped + before + bytes, HUGE_PAGE_BYTES - before);
+  /* Only advice: pages_huge_bytes tells what came of it. */
+  madvise(mapped + before, bytes, size->advice);
+  return mapped + before;
+}
+
+void pages_unmap(void *pages, size_t bytes) {
+  if (pages) munmap(pages, whole_pages(bytes));
+}
+
+void pages_touch(void *start, size_t bytes) {
+  /* One atomic write: a read first would map the shared zero page and fault twice. */
+  for (size_t offset = 0; offset < bytes; offset += SMALLEST_PAGE_BYTES)
+    __atomic_fetch_or((volatile char *)start + offset, 0, __ATOMIC_RELAXED);
+  if (bytes) __atomic_fetch_or((volatile char *)start + bytes - 1, 0, __ATOMIC_RELAXED);
+}
+
+uint64_t pages_huge_bytes(void) {
+  return 1024 * (uint64_t)fmax(0, kernel_number("/proc/self", "smaps_rollup", "AnonHugePages:", 0));
+}
+
+uint64_t pages_fault_count(void) {
+  struct rusage usage;
+  getrusage(RUSAGE_SELF, &usage);
+  return (uint64_t)(usage.ru_minflt + usage.ru_majflt);
+}
