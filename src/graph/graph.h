@@ -31,12 +31,21 @@ typedef struct {
   uint32_t objects, roots;
   uint64_t slots;
   uint32_t *size; /* bytes as given; see graph_object_bytes */
-  uint64_t
-      *first_slot;  /* objects + 1 entries: object i has target[first_slot[i]..first_slot[i+1]) */
+  /* objects + 1 entries: object i has target[first_slot[i]..first_slot[i+1]) */
+  uint64_t *first_slot;
   uint32_t *target; /* an object's index, or GRAPH_NULL */
   uint32_t *root;   /* distinct objects */
+  uint64_t seed;    /* decides the shuffled layout; 0 for a file */
   GraphOrigin origin;
 } Graph;
+
+/* A zeroed array for free(), on huge pages if it is large: graphs are read at random. */
+void *graph_array(size_t count, size_t item_bytes, Error *error);
+
+/* Memory that the four arrays of such a graph take. */
+static inline double graph_memory(double objects, double slots, double roots) {
+  return (sizeof(uint32_t) + sizeof(uint64_t)) * objects + sizeof(uint32_t) * (slots + roots);
+}
 
 /* Allocates the four arrays, zeroed. Every array of a Graph comes from the C heap. */
 bool graph_create(Graph *graph, uint32_t objects, uint64_t slots, uint32_t roots, Error *error);
@@ -51,4 +60,12 @@ static inline uint32_t graph_slot_count(const Graph *graph, uint32_t object) {
 static inline uint32_t graph_object_bytes(const Graph *graph, uint32_t object) {
   return MAX(graph->size[object],
              GRAPH_HEADER_BYTES + GRAPH_SLOT_BYTES * graph_slot_count(graph, object));
+}
+
+/* An object's slots that are not null. */
+static inline uint32_t graph_reference_count(const Graph *graph, uint32_t object) {
+  uint32_t references = 0;
+  for (uint64_t slot = graph->first_slot[object]; slot < graph->first_slot[object + 1]; slot++)
+    references += graph->target[slot] != GRAPH_NULL;
+  return references;
 }

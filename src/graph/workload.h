@@ -24,6 +24,7 @@ typedef struct {
   char *text;   /* builds this graph when typed again */
   char *series; /* `text` less a swept `objects` or `seed`: the `workload` column */
   bool is_file;
+  const Layout *layout;   /* the first that the text names, or NULL */
   uint64_t objects, seed; /* of a shape; 0 for a file */
   double graph_bytes;     /* of a shape, without generating it: its Graph's peak memory, */
   double object_bytes;    /* and the sum of its objects' sizes; 0 for a file */
@@ -38,6 +39,9 @@ typedef struct {
  * Generates and reads nothing. */
 bool workload_expand(const char *text, WorkloadList *list, Error *error);
 void workload_list_free(WorkloadList *list);
+
+/* Whether the text names a file. A valid shape never does, whatever files exist. */
+bool workload_is_file(const char *text);
 
 /* Generates or reads the graph of a text that has no sweep. Refuses what cannot fit in memory. */
 bool workload_load(const char *text, const WorkloadOptions *options, Graph *graph, Error *error);

@@ -1,0 +1,20 @@
+/* The live objects of a Graph in breadth-first order. */
+#pragma once
+
+#include "graph/graph.h"
+
+typedef struct {
+  uint32_t count;
+  uint32_t *order; /* the roots come first */
+  /* If asked for: how much of `order` was known once order[i] had been scanned. The objects that
+   * order[i] was first to reach are therefore those from reached[i - 1] up to reached[i]. */
+  uint32_t *reached;
+  uint64_t *seen; /* a bit for each object of the graph */
+} Traversal;
+
+bool traversal_compute(const Graph *graph, bool with_reached, Traversal *traversal, Error *error);
+void traversal_free(Traversal *traversal);
+
+static inline bool traversal_saw(const Traversal *traversal, uint32_t object) {
+  return traversal->seen[object / 64] >> (object % 64) & 1;
+}
