@@ -1,0 +1,118 @@
+/* The graph inside the Boehm-Demers-Weiser collector, timed between its own mark events. */
+#define GC_THREADS
+#include <gc/gc.h>
+#include <gc/gc_mark.h>
+#include <gc/gc_typed.h>
+#include <inttypes.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "platform/clock.h"
+#include "program.h"
+
+/* An overflow costs a rescan of the heap and doubles the mark stack, so this many are plenty. */
+enum { MAX_WARM_UPS = 12 };
+
+static GraphFile graph;
+/* Both come from malloc, so the collector sees them only while they are registered as roots. */
+static void **objects, **roots;
+
+static uint64_t start_ns, mark_ns, marked_objects;
+static bool counts_marks;
+
+static void on_event(GC_EventType event) {
+  if (event == GC_EVENT_MARK_START) start_ns = clock_now();
+  if (event != GC_EVENT_MARK_END) return;
+  mark_ns = clock_now() - start_ns;
+  if (!counts_marks) return;
+  for (uint64_t i = 0; i < graph.objects; i++)
+    marked_objects += GC_base(objects[i]) && GC_is_marked(objects[i]);
+}
+
+static uint64_t collect(void) {
+  GC_enable();
+  GC_gcollect();
+  GC_disable();
+  return mark_ns;
+}
+
+static void *allocate_object(size_t words, size_t slots) {
+  if (slots == 0) return GC_malloc_atomic(words * WORD_BYTES);
+  if (words - slots < LONG_PADDING_WORDS) return GC_malloc(words * WORD_BYTES);
+  /* The descriptor takes a word, as the header does in the graph. */
+  return GC_malloc_explicitly_typed((words - 1) * WORD_BYTES, slots * WORD_BYTES | GC_DS_LENGTH);
+}
+
+/* Runs on a thread of its own, whose stack and registers take every stale pointer with them. */
+static void *build(void *unused) {
+  for (uint64_t i = 0; i < graph.objects; i++) {
+    objects[i] = allocate_object(program_object_words(&graph, i), graph.slot_count[i]);
+    if (!objects[i]) program_fail("out of memory");
+  }
+  const uint32_t *target = graph.target;
+  for (uint64_t i = 0; i < graph.objects; i++)
+    for (uint32_t slot = 0; slot < graph.slot_count[i]; slot++, target++)
+      ((void **)objects[i])[slot] = *target == NULL_TARGET ? NULL : objects[*target];
+  for (uint64_t i = 0; i < graph.roots; i++) roots[i] = objects[graph.root[i]];
+  return unused;
+}
+
+static void load(void) {
+  graph = program_graph();
+  objects = calloc(graph.objects + 1, sizeof *objects);
+  roots = calloc(graph.roots + 1, sizeof *roots);
+  /* One stretch of memory, on huge pages from the first touch. The heap can still grow. */
+  if (!objects || !roots || !GC_expand_hp(program_setting("GRAYSET_BYTES") / 8 * 9))
+    program_fail("out of memory");
+  program_use_huge_pages();
+  pthread_t builder;
+  if (pthread_create(&builder, NULL, build, NULL) != 0) program_fail("cannot start a thread");
+  pthread_join(builder, NULL);
+  GC_add_roots(roots, roots + graph.roots + 1);
+}
+
+/* Collects until the mark stack has stopped growing, as it would have in a long-lived program. */
+static void warm_up(void) {
+  if (program_setting("GRAYSET_GARBAGE")) GC_add_roots(objects, objects + graph.objects);
+  for (unsigned round = 0; round < MAX_WARM_UPS; round++) {
+    size_t bytes_before = GC_get_obtained_from_os_bytes();
+    program_use_huge_pages();
+    collect();
+    if (GC_get_obtained_from_os_bytes() == bytes_before) break;
+  }
+  GC_remove_roots(objects, objects + graph.objects);
+}
+
+/* The collector leaves addresses of objects below the stack pointer, and would find them again. */
+static __attribute__((noinline)) void wipe_stack(void) {
+  char below[1 << 16];
+  explicit_bzero(below, sizeof below);
+}
+
+int main(void) {
+  uint64_t cycles = program_setting("GRAYSET_CYCLES");
+  /* Interior pointers would add a byte to each object, and so make 32 bytes 48. */
+  GC_set_all_interior_pointers(0);
+  GC_set_no_dls(1);
+  GC_INIT();
+  GC_clear_roots();
+  GC_start_mark_threads();
+  GC_disable();
+  GC_set_on_collection_event(on_event);
+  unsigned version = GC_get_version();
+  printf("fact version libgc %u.%u.%u\n", version >> 16, version >> 8 & 255, version & 255);
+
+  collect();
+  for (unsigned cycle = 0; cycle < EMPTY_CYCLES; cycle++) printf("empty %" PRIu64 "\n", collect());
+  load();
+  warm_up();
+  for (uint64_t cycle = 1; cycle <= cycles; cycle++) {
+    counts_marks = cycle == cycles;
+    wipe_stack();
+    printf("cycle %" PRIu64 " %d\n", collect(), GC_get_parallel() + 1);
+  }
+  printf("live %" PRIu64 "\n", marked_objects);
+  return 0;
+}
