@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "graph/permutation.h"
 #include "platform/limits.h"
@@ -119,35 +120,35 @@ static bool add_parts(const Recipe *recipe, Graph *graph, Error *error) {
   return true;
 }
 
-/* Deals the places from `base` on to the live objects and the garbage, keeping each in order. The
+/* Deals a part's places to its live objects and its garbage at random, keeping each in order. The
  * first place goes to a live object. */
-static void interleave(uint32_t *position, uint32_t base, const Part *part, Random *random) {
-  uint64_t objects = part->values[KEY_OBJECTS], live = live_count(part);
-  uint64_t next_live = 0, next_garbage = live;
-  for (uint64_t place = 0; place < objects; place++) {
-    bool is_live = (place ? random_below(random, objects - place) : 0) < live - next_live;
-    position[is_live ? next_live : next_garbage] = base + (uint32_t)place;
-    next_live += is_live;
-    next_garbage += !is_live;
+static bool interleave(uint32_t *places, const Part *part, Random random, Error *error) {
+  uint64_t objects = part->values[KEY_OBJECTS], live = live_count(part), dealt_live = 0;
+  if (live == objects) return true;
+  uint32_t *of_garbage = graph_array(objects - live + 1, sizeof *of_garbage, error);
+  if (!of_garbage) return false;
+  for (uint64_t i = 0; i < objects; i++) {
+    places[dealt_live] = of_garbage[i - dealt_live] = places[i]; /* one of the two is overwritten */
+    dealt_live += (i ? random_below(&random, objects - i) : 0) < live - dealt_live;
   }
+  memcpy(&places[live], of_garbage, (objects - live) * sizeof *places);
+  free(of_garbage);
+  return true;
 }
 
 static bool place_parts(const Recipe *recipe, const Layout *layout, Graph *graph, Error *error) {
   if (!moves_objects(recipe, layout)) return true;
-  uint32_t *position = permutation_create(graph->objects, error), base = 0;
-  if (!position) return false;
-  for (size_t i = 0; i < recipe->count; i++) {
+  uint32_t *position = permutation_create(graph->objects, error), *places = position;
+  bool placed = position != NULL;
+  for (size_t i = 0; placed && i < recipe->count; i++) {
     const Part *part = &recipe->parts[i];
     uint32_t objects = (uint32_t)part->values[KEY_OBJECTS];
-    Random dealing = stream(recipe, i, STREAM_INTERLEAVE),
-           shuffling = stream(recipe, i, STREAM_SHUFFLE);
-    if (is_shuffled(part, layout))
-      permutation_shuffle(&position[base], objects, &shuffling);
-    else if (garbage_count(part))
-      interleave(&position[base], base, part, &dealing);
-    base += objects;
+    Random random = stream(recipe, i, STREAM_SHUFFLE);
+    if (is_shuffled(part, layout)) permutation_shuffle(places, objects, &random);
+    placed = interleave(places, part, stream(recipe, i, STREAM_INTERLEAVE), error);
+    places += objects;
   }
-  bool placed = permutation_apply(graph, position, error);
+  placed = placed && permutation_apply(graph, position, error);
   free(position);
   return placed;
 }
@@ -159,8 +160,7 @@ bool recipe_generate(const Recipe *recipe, const Layout *layout, Graph *graph, E
       !graph_create(graph, (uint32_t)size.objects, size.slots,
                     (uint32_t)root_count(&recipe->parts[0]), error))
     return false;
-  /* Makes shuffling the finished graph of one shape without garbage the same as `layout=shuffled`.
-   */
+  /* Makes shuffling the finished graph of one shape the same as its `layout=shuffled`. */
   graph->seed = stream(recipe, 0, STREAM_SHUFFLE).state;
   if (add_parts(recipe, graph, error) && place_parts(recipe, layout, graph, error)) return true;
   graph_free(graph);

@@ -127,7 +127,8 @@ bool workload_load(const char *text, const WorkloadOptions *options, Graph *grap
   } else {
     Recipe recipe = {0};
     if (!visit_shapes(text, keep_only_point, &recipe, error)) return false;
-    const Layout *of_parts = recipe_layout(&recipe) ? options->layout : NULL;
+    /* Joined shapes that name no layout are shuffled as one heap, as a file is. */
+    const Layout *of_parts = recipe.count == 1 || recipe_layout(&recipe) ? options->layout : NULL;
     if (of_parts) of_whole = NULL;
     if (!recipe_generate(&recipe, of_parts, graph, error))
       return error_context(error, "workload '%.300s'", text);

@@ -1,0 +1,22 @@
+/* What the commands that take one workload have in common. */
+#pragma once
+
+#include <argp.h>
+
+#include "graph/workload.h"
+
+/* A child parser for --root, --copies and --layout. Its input is a WorkloadOptions. */
+extern const struct argp workload_options_argp;
+
+/* A command's one WORKLOAD, with its options. */
+typedef struct {
+  const char *text;
+  WorkloadOptions options;
+} WorkloadArgument;
+
+/* A child parser for the argument and its options. Its input is a WorkloadArgument. */
+extern const struct argp workload_argument_argp;
+
+/* workload_load, but refuses a suite and options that would have no effect, and prints the file's
+ * notice, if any, on standard error. */
+bool workload_argument_load(const WorkloadArgument *argument, Graph *graph, Error *error);
