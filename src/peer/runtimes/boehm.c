@@ -98,6 +98,8 @@ int main(void) {
   GC_set_no_dls(1);
   GC_INIT();
   GC_clear_roots();
+  /* No stack is scanned: stale words there would keep garbage alive. */
+  GC_set_push_other_roots(NULL);
   GC_start_mark_threads();
   GC_disable();
   GC_set_on_collection_event(on_event);
