@@ -14,6 +14,7 @@
 
 /* An overflow costs a rescan of the heap and doubles the mark stack, so this many are plenty. */
 enum { MAX_WARM_UPS = 12 };
+enum { STACK_BYTES = 1 << 20 };
 
 static GraphFile graph;
 /* Both come from malloc, so the collector sees them only while they are registered as roots. */
@@ -31,10 +32,29 @@ static void on_event(GC_EventType event) {
     marked_objects += GC_base(objects[i]) && GC_is_marked(objects[i]);
 }
 
-static uint64_t collect(void) {
+/* Whatever handles objects runs on a new thread with a blank stack. Otherwise the collector would
+ * find stale addresses in its own frames and registers, and keep garbage alive through them. */
+static void run_apart(void *(*work)(void *)) {
+  static _Alignas(4096) char stack[STACK_BYTES];
+  pthread_attr_t attributes;
+  pthread_t thread;
+  memset(stack, 0, sizeof stack);
+  if (pthread_attr_init(&attributes) || pthread_attr_setstack(&attributes, stack, sizeof stack) ||
+      pthread_create(&thread, &attributes, work, NULL))
+    program_fail("cannot start a thread");
+  pthread_join(thread, NULL);
+  pthread_attr_destroy(&attributes);
+}
+
+static void *run_collector(void *unused) {
   GC_enable();
   GC_gcollect();
   GC_disable();
+  return unused;
+}
+
+static uint64_t collect(void) {
+  run_apart(run_collector);
   return mark_ns;
 }
 
@@ -45,7 +65,6 @@ static void *allocate_object(size_t words, size_t slots) {
   return GC_malloc_explicitly_typed((words - 1) * WORD_BYTES, slots * WORD_BYTES | GC_DS_LENGTH);
 }
 
-/* Runs on a thread of its own, whose stack and registers take every stale pointer with them. */
 static void *build(void *unused) {
   for (uint64_t i = 0; i < graph.objects; i++) {
     objects[i] = allocate_object(program_object_words(&graph, i), graph.slot_count[i]);
@@ -67,9 +86,7 @@ static void load(void) {
   if (!objects || !roots || !GC_expand_hp(program_setting("GRAYSET_BYTES") / 8 * 9))
     program_fail("out of memory");
   program_use_huge_pages();
-  pthread_t builder;
-  if (pthread_create(&builder, NULL, build, NULL) != 0) program_fail("cannot start a thread");
-  pthread_join(builder, NULL);
+  run_apart(build);
   GC_add_roots(roots, roots + graph.roots + 1);
 }
 
@@ -85,12 +102,6 @@ static void warm_up(void) {
   GC_remove_roots(objects, objects + graph.objects);
 }
 
-/* The collector leaves addresses of objects below the stack pointer, and would find them again. */
-static __attribute__((noinline)) void wipe_stack(void) {
-  char below[1 << 16];
-  explicit_bzero(below, sizeof below);
-}
-
 int main(void) {
   uint64_t cycles = program_setting("GRAYSET_CYCLES");
   /* Interior pointers would add a byte to each object, and so make 32 bytes 48. */
@@ -98,7 +109,7 @@ int main(void) {
   GC_set_no_dls(1);
   GC_INIT();
   GC_clear_roots();
-  /* No stack is scanned: stale words there would keep garbage alive. */
+  /* Other threads' stacks hold no roots. */
   GC_set_push_other_roots(NULL);
   GC_start_mark_threads();
   GC_disable();
@@ -112,7 +123,6 @@ int main(void) {
   warm_up();
   for (uint64_t cycle = 1; cycle <= cycles; cycle++) {
     counts_marks = cycle == cycles;
-    wipe_stack();
     printf("cycle %" PRIu64 " %d\n", collect(), GC_get_parallel() + 1);
   }
   printf("live %" PRIu64 "\n", marked_objects);

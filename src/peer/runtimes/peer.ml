@@ -45,9 +45,11 @@ let () =
     Printf.printf "empty %d\n" (collect ())
   done;
   load holder;
-  (* New blocks are born marked: this cycle has nothing to do, and the next is the warm-up. *)
   use_huge_pages ();
-  ignore (collect ());
+  (* New blocks are born marked, so this cycle has nothing to do, and the next is the warm-up.
+     Allocating has overflowed the ring, with events that are of no interest. *)
+  Gc.major ();
+  ignore (Runtime_events.read_poll cursor (Runtime_events.Callbacks.create ()) None);
   ignore (collect ());
   use_huge_pages ();
   release_garbage holder;
