@@ -1,0 +1,125 @@
+#include "bench/analysis/analysis.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/allocate.h"
+#include "bench/analysis/summary_columns.h"
+#include "bench/analysis/summary_tables.h"
+#include "bench/analysis/verdict_text.h"
+
+double analysis_invocation_figure(double *cycles, size_t count) { return median(cycles, count); }
+
+double analysis_half_width(const double *figures, size_t count) {
+  Estimate estimate = estimate_geometric_mean(figures, count, CONFIDENCE);
+  return isnan(estimate.high) ? INFINITY : estimate.high / estimate.value - 1;
+}
+
+/* Takes the folders of one side, or with SIDE_NONE all of them, as one run. */
+static bool summarise_side(const ResultFolders *folders, Side side, const char *baseline,
+                           Summary *summary, Error *error) {
+  for (size_t i = 0; i < folders->count; i++)
+    if ((!side || folders->items[i].side == side) &&
+        !run_data_add_folder(&summary->run, &folders->items[i], error))
+      return false;
+  if (summary->run.folder_count == 0)
+    return error_set(error,
+                     "%s: has no other side of a run with --against beside it: name two folders, "
+                     "or a --baseline",
+                     folders->items[0].path);
+  return summary_compute(summary, baseline, ROWS_MUTATORS, error);
+}
+
+/* By renaming, so that a full disk leaves the earlier summary whole. */
+static bool write_summary(const Summary *summary, const char *folder, Error *error) {
+  char *path = allocate_text(error, "%s/summary.csv", folder);
+  char *draft = path ? allocate_text(error, "%s.part", path) : NULL;
+  FILE *file = draft ? fopen(draft, "we") : NULL;
+  bool ok = file != NULL;
+  if (ok) {
+    summary_write_csv(summary, file);
+    ok = !ferror(file);
+    ok = fclose(file) == 0 && ok && rename(draft, path) == 0;
+  }
+  if (!ok && draft) {
+    error_set(error, "%s: %s", path, strerror(errno));
+    remove(draft);
+  }
+  free(path);
+  free(draft);
+  return ok;
+}
+
+char *analysis_summarise(const char *folder, const char *baseline, Error *error) {
+  ResultFolders folders = {0};
+  Summary summary = {0};
+  Document document = {0};
+  char *text = NULL;
+  if (result_folders_find(folder, &folders, error) &&
+      summarise_side(&folders, SIDE_NONE, baseline, &summary, error) &&
+      write_summary(&summary, folder, error)) {
+    summary_tables(&summary, &document);
+    text = document_render(&document, false, error);
+  }
+  document_free(&document);
+  summary_free(&summary);
+  result_folders_free(&folders);
+  return text;
+}
+
+static char *judge(const Summary *base, const Summary *new, const CompareOptions *options,
+                   bool *failed, Error *error) {
+  Comparison comparison;
+  bool ok = comparison_compute(base, new, options, &comparison, error);
+  /* A shard may get no case; a whole run with nothing to judge must not pass. */
+  if (ok && comparison.count == 0 && !new->run.folders[0]->shard_count)
+    ok = error_set(error, "%s: has no cases to compare%s%s", new->run.folders[0]->path,
+                   base == new ? " with " : "", base == new ? new->baseline : "");
+  char *text = ok ? comparison_render(&comparison, error) : NULL;
+  *failed = comparison.failed;
+  comparison_free(&comparison);
+  return text;
+}
+
+static char *judge_sides(const ResultFolders *base_folders, const ResultFolders *new_folders,
+                         const CompareOptions *options, bool *failed, Error *error) {
+  bool together = base_folders == new_folders;
+  Summary base = {0}, new = {0};
+  char *text = NULL;
+  if (summarise_side(base_folders, together ? SIDE_BASE : SIDE_NONE, "", &base, error) &&
+      summarise_side(new_folders, together ? SIDE_NEW : SIDE_NONE, "", &new, error))
+    text = judge(&base, &new, options, failed, error);
+  summary_free(&base);
+  summary_free(&new);
+  return text;
+}
+
+char *analysis_compare(const char *base_folder, const char *new_folder,
+                       const CompareOptions *options, bool *failed, Error *error) {
+  ResultFolders base = {0}, new = {0};
+  char *text = NULL;
+  if (result_folders_find(base_folder, &base, error) &&
+      result_folders_find(new_folder, &new, error))
+    text = judge_sides(&base, &new, options, failed, error);
+  result_folders_free(&base);
+  result_folders_free(&new);
+  return text;
+}
+
+char *analysis_compare_baseline(const char *folder, const char *baseline,
+                                const CompareOptions *options, bool *failed, Error *error) {
+  ResultFolders folders = {0};
+  Summary summary = {0};
+  char *text = NULL;
+  if (result_folders_find(folder, &folders, error)) {
+    bool has_sides = folders.count > 1 && folders.items[0].side;
+    if (!baseline && (has_sides || !*result_folder_fact(&folders.items[0], "baseline")))
+      text = judge_sides(&folders, &folders, options, failed, error);
+    else if (summarise_side(&folders, has_sides ? SIDE_NEW : SIDE_NONE, baseline, &summary, error))
+      text = judge(&summary, &summary, options, failed, error);
+  }
+  summary_free(&summary);
+  result_folders_free(&folders);
+  return text;
+}
