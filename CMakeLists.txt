@@ -14,6 +14,10 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_definitions(_GNU_SOURCE)
 add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes
                     -Wno-missing-field-initializers $<$<BOOL:${GRAYSET_WERROR}>:-Werror>)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  # Without it, a prefetch for writing compiles to a prefetch for reading.
+  add_compile_options(-mprfchw)
+endif()
 if(GRAYSET_SANITIZE)
   add_compile_options(-fsanitize=${GRAYSET_SANITIZE} -fno-sanitize-recover=all -UNDEBUG)
   add_link_options(-fsanitize=${GRAYSET_SANITIZE})

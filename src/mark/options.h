@@ -19,6 +19,8 @@ typedef struct {
   /* Optional: reserve and release marking->state, outside the timing. They may not read objects. */
   bool (*create)(Marking *marking, Error *error);
   void (*destroy)(Marking *marking);
+  /* Only worker 0 runs `mark`, and it calls on the team as it sees fit. */
+  bool leads;
 } Marker;
 
 extern const ChoiceTable markers, terminations, steal_policies;

@@ -8,7 +8,31 @@
 #include <sys/resource.h>
 
 #include "base/units.h"
-#include "platform/kernel_file.h"
+
+static double number_at(char *text, unsigned index) {
+  char *end;
+  double number = strtod(text, &end);
+  if (end == text) return NAN;
+  return index == 0 ? number : number_at(end, index - 1);
+}
+
+/* The number at `index` after `prefix`, on the first line of folder/name that starts with it.
+ * NAN when the file or the line is missing, or holds a word such as "max" instead. */
+static double kernel_number(const char *folder, const char *name, const char *prefix,
+                            unsigned index) {
+  char path[PATH_MAX], line[256];
+  snprintf(path, sizeof path, "%s/%s", folder, name);
+  FILE *file = fopen(path, "re");
+  if (!file) return NAN;
+  double number = NAN;
+  while (fgets(line, sizeof line, file)) {
+    if (strncmp(line, prefix, strlen(prefix)) != 0) continue;
+    number = number_at(line + strlen(prefix), index);
+    break;
+  }
+  fclose(file);
+  return number;
+}
 
 /* The least `read` over this process's group and its ancestors, each of which may set a limit. */
 static double least_along(const char *mount, char *group, double (*read)(const char *folder)) {

@@ -1,13 +1,13 @@
 #include "platform/pages.h"
 
 #include <errno.h>
-#include <math.h>
+#include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 
 #include "base/units.h"
-#include "platform/kernel_file.h"
 
 enum { SMALLEST_PAGE_BYTES = 4096 };
 
@@ -46,8 +46,20 @@ void pages_touch(void *start, size_t bytes) {
   if (bytes) __atomic_fetch_or((volatile char *)start + bytes - 1, 0, __ATOMIC_RELAXED);
 }
 
-uint64_t pages_huge_bytes(void) {
-  return 1024 * (uint64_t)fmax(0, kernel_number("/proc/self", "smaps_rollup", "AnonHugePages:", 0));
+uint64_t pages_huge_bytes(const void *address) {
+  FILE *file = fopen("/proc/self/smaps", "re");
+  if (!file) return 0;
+  char line[512];
+  uint64_t kilobytes = 0;
+  for (bool inside = false; fgets(line, sizeof line, file);) {
+    uintptr_t start, end;
+    if (sscanf(line, "%" SCNxPTR "-%" SCNxPTR, &start, &end) == 2)
+      inside = start <= (uintptr_t)address && (uintptr_t)address < end;
+    else if (inside && sscanf(line, "AnonHugePages: %" SCNu64, &kilobytes) == 1)
+      break;
+  }
+  fclose(file);
+  return 1024 * kilobytes;
 }
 
 uint64_t pages_fault_count(void) {

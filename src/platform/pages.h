@@ -20,8 +20,8 @@ void pages_unmap(void *pages, size_t bytes);
 /* Takes the first-touch faults now, and leaves the contents as they are. */
 void pages_touch(void *start, size_t bytes);
 
-/* How much of this process's memory the kernel really put on huge pages. */
-uint64_t pages_huge_bytes(void);
+/* How much of the mapping that holds this address the kernel really put on huge pages. */
+uint64_t pages_huge_bytes(const void *address);
 
 /* Page faults of this process so far. */
 uint64_t pages_fault_count(void);

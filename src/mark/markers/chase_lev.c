@@ -1,0 +1,18 @@
+#include "mark/markers/chase_lev.h"
+
+#include "mark/markers/markers.h"
+#include "mark/steal/steal.h"
+
+static void chase_lev_mark(Worker *worker) {
+  if (worker->index == 0) worker_shade_roots(worker);
+  do {
+    worker_turn_to(worker, ACTIVITY_BUSY, NULL);
+    chase_lev_drain(worker, SIZE_MAX, (ScanPolicy){0});
+  } while (steal_or_terminate(worker, 1));
+}
+
+const Marker chase_lev_marker = {
+    {"chase-lev", "a work-stealing deque for each thread"},
+    USES_THREADS | USES_TERMINATION | USES_STEAL | USES_PREFETCH,
+    chase_lev_mark,
+};

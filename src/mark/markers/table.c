@@ -1,0 +1,8 @@
+#include "mark/markers/markers.h"
+
+const ChoiceTable markers = {"marker", (const Choice *const[]){
+                                           &chase_lev_marker.choice,
+                                           &shared_queue_marker.choice,
+                                           &serial_marker.choice,
+                                           NULL,
+                                       }};

@@ -1,0 +1,19 @@
+/* A shared count of active workers. It never rises from zero, so zero means that marking is over.
+ */
+#pragma once
+
+#include "mark/marking.h"
+#include "platform/wait.h"
+
+typedef struct {
+  _Alignas(CACHE_LINE) WaitWord workers;
+} ActiveCount;
+
+/* Makes the caller idle. Returns true if it was the last. */
+static inline bool active_leave(ActiveCount *active) {
+  return atomic_fetch_sub(&active->workers, 1) == 1;
+}
+
+/* Polls, as an idle worker, until the count is zero (true), or until it sees work and has made
+ * itself active again (false). */
+bool active_watch(ActiveCount *active, Worker *worker);
