@@ -10,6 +10,9 @@
 
 enum { GRAPH_HEADER_BYTES = 8, GRAPH_SLOT_BYTES = 8 };
 
+/* Steps between a prefetch and its use in a pass over a graph: enough to cover a miss to memory. */
+enum { GRAPH_AHEAD = 32 };
+
 /* The most that fits in an object whose size is 32 bits. */
 #define GRAPH_MAX_OBJECT_SLOTS ((UINT32_MAX - GRAPH_HEADER_BYTES) / GRAPH_SLOT_BYTES)
 

@@ -2,9 +2,6 @@
 
 #include <stdlib.h>
 
-/* Steps between a prefetch and its use: enough to cover a miss to memory. */
-enum { AHEAD = 32 };
-
 uint32_t *permutation_create(uint32_t count, Error *error) {
   uint32_t *items = graph_array(count, sizeof *items, error);
   for (uint32_t i = 0; items && i < count; i++) items[i] = i;
@@ -14,7 +11,7 @@ uint32_t *permutation_create(uint32_t count, Error *error) {
 /* Swaps each item with an earlier one, or with itself if it `may_stay`. Partners are drawn a batch
  * at a time, so that their misses overlap. */
 static void swap_with_earlier(uint32_t *items, uint32_t count, bool may_stay, Random *random) {
-  uint32_t partner[4 * AHEAD];
+  uint32_t partner[4 * GRAPH_AHEAD];
   for (uint64_t first = 1; first < count; first += COUNT_OF(partner)) {
     size_t batch = MIN(COUNT_OF(partner), count - first);
     for (size_t i = 0; i < batch; i++) {
@@ -37,11 +34,16 @@ void permutation_cycle(uint32_t *items, uint32_t count, Random *random) {
   swap_with_earlier(items, count, false, random);
 }
 
+/* All ones for a null, and otherwise 0: nulls fall at random, so a branch would be mispredicted. */
+static inline uint32_t null_mask(uint32_t object) { return -(uint32_t)(object == GRAPH_NULL); }
+
 static void renumber(uint32_t *objects, uint64_t count, const uint32_t *position) {
   for (uint64_t i = 0; i < count; i++) {
-    if (i + 2 * AHEAD < count && objects[i + 2 * AHEAD] != GRAPH_NULL)
-      __builtin_prefetch(&position[objects[i + 2 * AHEAD]]);
-    if (objects[i] != GRAPH_NULL) objects[i] = position[objects[i]];
+    if (i + 2 * GRAPH_AHEAD < count)
+      __builtin_prefetch(
+          &position[objects[i + 2 * GRAPH_AHEAD] & ~null_mask(objects[i + 2 * GRAPH_AHEAD])]);
+    uint32_t null = null_mask(objects[i]);
+    objects[i] = position[objects[i] & ~null] | null;
   }
 }
 
@@ -50,7 +52,7 @@ static void renumber(uint32_t *objects, uint64_t count, const uint32_t *position
 static void move_headers(Graph *graph, const uint32_t *position, uint64_t *first_slot) {
   uint32_t objects = graph->objects;
   for (uint32_t i = 0; i < objects; i++) {
-    if (objects - i > AHEAD) __builtin_prefetch(&first_slot[position[i + AHEAD]], 1);
+    if (objects - i > GRAPH_AHEAD) __builtin_prefetch(&first_slot[position[i + GRAPH_AHEAD]], 1);
     first_slot[position[i]] = (uint64_t)graph->size[i] << 32 | graph_slot_count(graph, i);
   }
   uint64_t slots = 0;
@@ -67,10 +69,10 @@ static void move_slots(const Graph *graph, const uint32_t *position, const uint6
                        uint32_t *target) {
   uint32_t objects = graph->objects;
   for (uint32_t i = 0; i < objects; i++) {
-    if (objects - i > 2 * AHEAD && graph_slot_count(graph, i + 2 * AHEAD))
-      __builtin_prefetch(&first_slot[position[i + 2 * AHEAD]]);
-    if (objects - i > AHEAD && graph_slot_count(graph, i + AHEAD))
-      __builtin_prefetch(&target[first_slot[position[i + AHEAD]]], 1);
+    if (objects - i > 2 * GRAPH_AHEAD && graph_slot_count(graph, i + 2 * GRAPH_AHEAD))
+      __builtin_prefetch(&first_slot[position[i + 2 * GRAPH_AHEAD]]);
+    if (objects - i > GRAPH_AHEAD && graph_slot_count(graph, i + GRAPH_AHEAD))
+      __builtin_prefetch(&target[first_slot[position[i + GRAPH_AHEAD]]], 1);
     uint32_t slots = graph_slot_count(graph, i);
     if (!slots) continue;
     const uint32_t *from = &graph->target[graph->first_slot[i]];

@@ -2,9 +2,6 @@
 
 #include <stdlib.h>
 
-/* Objects between a prefetch and its use: enough to cover a miss to memory. */
-enum { AHEAD = 16 };
-
 bool traversal_compute(const Graph *graph, bool with_reached, Traversal *traversal, Error *error) {
   uint32_t *order = graph_array((size_t)graph->objects + 1, sizeof *order, error);
   uint32_t *reached = with_reached ? graph_array(graph->objects, sizeof *reached, error) : NULL;
@@ -16,10 +13,14 @@ bool traversal_compute(const Graph *graph, bool with_reached, Traversal *travers
   }
   const uint64_t *first_slot = graph->first_slot;
   const uint32_t *target = graph->target;
+  double slots_per_object = (double)graph->slots / MAX(graph->objects, 1);
   uint32_t count = traversal_push(seen, order, 0, graph->root, graph->roots);
   for (uint32_t i = 0; i < count; i++) {
-    if (count - i > 2 * AHEAD) __builtin_prefetch(&first_slot[order[i + 2 * AHEAD]]);
-    if (count - i > AHEAD) __builtin_prefetch(&target[first_slot[order[i + AHEAD]]]);
+    /* A list has nothing to look ahead to, but its objects are alike: guess where the slots are. */
+    if (count - i <= GRAPH_AHEAD)
+      __builtin_prefetch(&target[(uint64_t)(order[i] * slots_per_object)]);
+    if (count - i > 2 * GRAPH_AHEAD) __builtin_prefetch(&first_slot[order[i + 2 * GRAPH_AHEAD]]);
+    if (count - i > GRAPH_AHEAD) __builtin_prefetch(&target[first_slot[order[i + GRAPH_AHEAD]]]);
     count = traversal_push(seen, order, count, &target[first_slot[order[i]]],
                            graph_slot_count(graph, order[i]));
     if (reached) reached[i] = count;

@@ -1,24 +1,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "graph/reference.h"
+#include "graph/graphs.h"
 #include "graph/shapes/shape.h"
-#include "graph/workload.h"
-#include "support/test.h"
-
-static Graph load(const char *text) {
-  Graph graph;
-  Error error;
-  assert_succeeds(workload_load(text, &(WorkloadOptions){0}, &graph, &error), &error);
-  return graph;
-}
-
-static Reference trace(const Graph *graph) {
-  Reference reference;
-  Error error;
-  assert_succeeds(reference_compute(graph, &reference, &error), &error);
-  return reference;
-}
 
 /* Each object's targets, `-` for null, with `|` between objects. */
 static void assert_links(const char *text, const char *expected) {
@@ -88,10 +72,77 @@ TEST(every_shape_has_exactly_the_garbage_roots_and_bytes_promised) {
   }
 }
 
+TEST(no_roots_leave_nothing_live) { assert_as_promised("tree:objects=100,roots=0", 0, 0); }
+
+TEST(a_joined_heap_is_live_through_its_first_shape) {
+  Graph graph = load(
+      "lru:objects=1k,garbage=0.5,layout=shuffled+random:objects=2k,garbage=0.25,roots=3+hash:"
+      "objects=99");
+  assert_int_equal(graph.objects, 3099);
+  assert_int_equal(graph.roots, 1);
+  assert_true(graph.root[0] < 1000);
+  assert_int_equal(count_live(&graph), 500 + 1500 + 99);
+  graph_free(&graph);
+}
+
+TEST(garbage_is_interleaved_and_leaves_the_live_objects_as_they_were) {
+  Graph alone = load("random:objects=1k"), mixed = load("random:objects=16k,garbage=0.9375");
+  Reference reference = trace(&mixed);
+  uint32_t place[1000], live = 0;
+  for (uint32_t i = 0; i < mixed.objects; i++)
+    if (reference.live[i]) place[live++] = i;
+  assert_int_equal(live, 1000);
+  for (uint32_t i = 1; i < 10; i++) assert_in_range(place[100 * i], 1600 * i - 800, 1600 * i + 800);
+  for (uint32_t slot = 0; slot < alone.slots; slot++)
+    assert_int_equal(mixed.target[mixed.first_slot[place[slot / 4]] + slot % 4],
+                     place[alone.target[slot]]);
+  reference_free(&reference);
+  graph_free(&alone);
+  graph_free(&mixed);
+}
+
+TEST(hubs_draw_references_in_inverse_proportion_to_rank) {
+  Graph graph = load("hubs:objects=65535");
+  uint32_t in_degree[1025] = {0};
+  for (uint64_t slot = 0; slot < graph.slots; slot++) in_degree[MIN(graph.target[slot], 1024)]++;
+  /* Three slots in four are drawn, and each of 16 octaves gets as many. */
+  for (uint32_t rank = 1; rank <= 64; rank *= 2)
+    assert_in_range(in_degree[rank - 1] * rank, 3 * 65535 / 16 * 3 / 4, 3 * 65535 / 16 * 5 / 4);
+  graph_free(&graph);
+}
+
+/* A change here changes the heaps behind everybody's published results. */
+TEST(the_same_text_gives_the_same_graph_everywhere) {
+  static const struct {
+    const char *text;
+    uint64_t checksum;
+  } pinned[] = {
+      {"chain:objects=5k,layout=shuffled,lists=7", 0x4cc9e66d5170405f},
+      {"star:objects=5k,layout=shuffled,seed=2", 0xef9278a37a60e414},
+      {"tree:objects=5k,degree=1.05,garbage=0.3", 0x1dac271021eda6cb},
+      {"random:objects=5k", 0xc8d4eb48b4c7b2ee},
+      {"random:objects=5k,degree=2.5,seed=9", 0xe9dac8d8e6e38cb7},
+      {"hash:objects=5k,load=0.75", 0xc32b28c8da54f22d},
+      {"lru:objects=5k,roots=5,size=48", 0xaf5ef9254130191},
+      {"lattice:objects=5k,garbage=10%,layout=shuffled", 0x5a33d80f851888ab},
+      {"hubs:objects=5k+random:objects=1k,layout=shuffled", 0x914f78edc9d9fc7},
+  };
+  for (size_t i = 0; i < COUNT_OF(pinned); i++) {
+    Graph graph = load(pinned[i].text);
+    assert_int_equal(checksum(&graph), pinned[i].checksum);
+    graph_free(&graph);
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(small_shapes_are_linked_as_documented),
       cmocka_unit_test(every_shape_has_exactly_the_garbage_roots_and_bytes_promised),
+      cmocka_unit_test(no_roots_leave_nothing_live),
+      cmocka_unit_test(a_joined_heap_is_live_through_its_first_shape),
+      cmocka_unit_test(garbage_is_interleaved_and_leaves_the_live_objects_as_they_were),
+      cmocka_unit_test(hubs_draw_references_in_inverse_proportion_to_rank),
+      cmocka_unit_test(the_same_text_gives_the_same_graph_everywhere),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,9 +4,6 @@
 
 #include "platform/limits.h"
 
-/* Slots between a prefetch and its use. */
-enum { AHEAD = 32 };
-
 typedef struct {
   uint64_t address, in_degree;
 } Place;
@@ -36,8 +33,8 @@ static void measure_references(const Graph *graph, const Traversal *traversal, P
     uint64_t from = places[object].address + GRAPH_HEADER_BYTES;
     for (uint64_t slot = graph->first_slot[object]; slot < graph->first_slot[object + 1];
          slot++, from += GRAPH_SLOT_BYTES) {
-      if (slot + AHEAD < graph->slots && graph->target[slot + AHEAD] != GRAPH_NULL)
-        __builtin_prefetch(&places[graph->target[slot + AHEAD]], 1);
+      if (slot + GRAPH_AHEAD < graph->slots && graph->target[slot + GRAPH_AHEAD] != GRAPH_NULL)
+        __builtin_prefetch(&places[graph->target[slot + GRAPH_AHEAD]], 1);
       if (graph->target[slot] == GRAPH_NULL) continue;
       Place *to = &places[graph->target[slot]];
       to->in_degree++;

@@ -5,7 +5,7 @@
 
 #include "base/choice.h"
 #include "base/random.h"
-#include "graph/graph.h"
+#include "graph/workload.h"
 
 enum { SHAPE_MAX_KEYS = 4 };
 
@@ -51,8 +51,8 @@ static inline void builder_refer(Builder *builder, uint64_t target) {
   builder_slot(builder, true, target);
 }
 
-/* Both functions get at least one object, and the values of `keys` in order. They must agree on the
- * number of slots. */
+/* A row of `shapes`. Both functions get at least one object, and the values of `keys` in order.
+ * They must agree on the number of slots. */
 typedef struct {
   Choice choice;
   void (*count)(uint64_t objects, const uint64_t *values, Census *census);
@@ -64,9 +64,6 @@ enum { KEY_OBJECTS, KEY_SIZE, KEY_LAYOUT, KEY_GARBAGE, KEY_ROOTS, KEY_SEED, COMM
 
 /* The keys of every shape, up to the first without a name. */
 extern const ShapeKey shape_common_keys[COMMON_KEYS + 1];
-
-/* Rows are Shapes. */
-extern const ChoiceTable shapes;
 
 /* The whole part of count times a fractional key's value. */
 static inline uint64_t shape_times(uint64_t count, uint64_t fraction) {
