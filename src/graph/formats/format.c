@@ -13,8 +13,7 @@
 
 /* Tried in this order. */
 static const Choice *const rows[] = {
-    &graph_file_format.choice,
-    NULL,
+    &graph_file_format.choice, &v8_format.choice, &hprof_format.choice, &ruby_format.choice, NULL,
 };
 
 const ChoiceTable formats = {"format", rows};

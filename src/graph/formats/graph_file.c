@@ -26,9 +26,8 @@ static bool read_header(Input *input, Header *header) {
   memcpy(header, bytes, sizeof *header);
   if (memcmp(header->magic, blank_header.magic, sizeof header->magic) != 0)
     return input_fail_at(input, 7, "unsupported .graph version; this release reads GRAYSET1");
-  if (header->objects > GRAPH_MAX_OBJECTS)
-    return input_fail_at(input, offsetof(Header, objects), "%" PRIu64 " objects; the limit is %u",
-                         header->objects, GRAPH_MAX_OBJECTS);
+  if (!reader_check_objects(header->objects, input->error))
+    return input_locate(input, offsetof(Header, objects));
   if (header->roots > UINT32_MAX)
     return input_fail_at(input, offsetof(Header, roots), "%" PRIu64 " roots; the limit is %u",
                          header->roots, UINT32_MAX);
@@ -57,10 +56,8 @@ static bool read_slot_counts(Input *input, Graph *graph) {
     const char *bytes = input_take(input, WORD, "the slot counts");
     if (!bytes) return false;
     memcpy(&count, bytes, WORD);
-    if (count > GRAPH_MAX_OBJECT_SLOTS)
-      return input_fail_at(input, input_offset(input) - WORD,
-                           "object %u has %u slots; the limit is %u", object, count,
-                           GRAPH_MAX_OBJECT_SLOTS);
+    if (!reader_check_slots(count, input->error))
+      return input_locate(input, input_offset(input) - WORD);
     graph->first_slot[object + 1] = graph->first_slot[object] + count;
   }
   return graph->first_slot[graph->objects] == graph->slots ||

@@ -57,12 +57,16 @@ bool input_fill(Input *input, size_t bytes) {
   return check_stream(input);
 }
 
+bool input_locate(const Input *input, uint64_t offset) {
+  return error_context(input->error, "byte offset %" PRIu64, offset);
+}
+
 bool input_fail_at(const Input *input, uint64_t offset, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
   vsnprintf(input->error->message, sizeof input->error->message, format, arguments);
   va_end(arguments);
-  return error_context(input->error, "byte offset %" PRIu64, offset);
+  return input_locate(input, offset);
 }
 
 bool input_require(Input *input, size_t bytes, const char *what) {

@@ -34,7 +34,10 @@ static inline uint64_t input_offset(const Input *input) {
   return input->end_offset - input_available(input);
 }
 
-/* Sets the error to "byte OFFSET: cause", and returns false. */
+/* Puts the offset in front of the error's cause. Returns false. */
+bool input_locate(const Input *input, uint64_t offset);
+
+/* Describes the cause, with its offset. Returns false. */
 __attribute__((format(printf, 3, 4))) bool input_fail_at(const Input *input, uint64_t offset,
                                                          const char *format, ...);
 

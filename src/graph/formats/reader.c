@@ -1,5 +1,7 @@
 #include "graph/formats/reader.h"
 
+#include <inttypes.h>
+#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -31,6 +33,18 @@ bool reader_grow(void *array_address, size_t *capacity, size_t needed, size_t it
          array_reserve(array_address, capacity, needed, item_bytes, error);
 }
 
+bool reader_grow_columns(const ReaderColumn *columns, size_t count, size_t *capacity,
+                         Error *error) {
+  size_t doubled = MAX(2 * *capacity, 64);
+  for (size_t i = 0; i < count; i++) {
+    size_t own = *capacity;
+    if (!reader_grow(columns[i].array_address, &own, doubled, columns[i].item_bytes, error))
+      return false;
+  }
+  *capacity = doubled;
+  return true;
+}
+
 void *reader_allocate(size_t count, size_t item_bytes, Error *error) {
   return check_room(count, item_bytes, error) ? allocate(count, item_bytes, error) : NULL;
 }
@@ -47,4 +61,48 @@ bool reader_drop_repeated_roots(Graph *graph, Error *error) {
   graph->roots = kept;
   free(seen);
   return true;
+}
+
+bool reader_allocate_objects(Graph *graph, uint32_t objects, bool with_labels, Error *error) {
+  graph->objects = objects;
+  if (!check_room(objects, sizeof *graph->size + sizeof *graph->first_slot, error)) return false;
+  graph->size = allocate(objects, sizeof *graph->size, error);
+  graph->first_slot = allocate((size_t)objects + 1, sizeof *graph->first_slot, error);
+  if (with_labels) graph->origin.label = allocate(objects, sizeof *graph->origin.label, error);
+  return graph->size && graph->first_slot && (!with_labels || graph->origin.label);
+}
+
+bool reader_allocate_slots(Graph *graph, Error *error) {
+  uint64_t most = 0;
+  for (uint32_t object = 0; object < graph->objects; object++) {
+    most = MAX(most, graph->first_slot[object + 1]);
+    graph->first_slot[object + 1] += graph->first_slot[object];
+  }
+  if (!reader_check_slots(most, error)) return false;
+  graph->slots = graph->first_slot[graph->objects];
+  graph->target = reader_allocate(graph->slots, sizeof *graph->target, error);
+  return graph->target != NULL;
+}
+
+bool reader_check_objects(uint64_t objects, Error *error) {
+  return objects <= GRAPH_MAX_OBJECTS ||
+         error_set(error, "%" PRIu64 " objects are more than the limit of %u", objects,
+                   GRAPH_MAX_OBJECTS);
+}
+
+bool reader_check_slots(uint64_t slots, Error *error) {
+  return slots <= GRAPH_MAX_OBJECT_SLOTS ||
+         error_set(error, "an object has %" PRIu64 " slots; the limit is %u", slots,
+                   GRAPH_MAX_OBJECT_SLOTS);
+}
+
+void reader_notice(Graph *graph, const char *format, ...) {
+  char *notice = graph->origin.notice, text[sizeof graph->origin.notice];
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(text, sizeof text, format, arguments);
+  va_end(arguments);
+  size_t used = strlen(notice);
+  if (!strstr(notice, text))
+    snprintf(notice + used, sizeof text - used, "%s%s", used ? "; " : "", text);
 }
