@@ -13,7 +13,10 @@
 
 /* Tried in this order. */
 static const Choice *const rows[] = {
-    &graph_file_format.choice, &v8_format.choice, &hprof_format.choice, &ruby_format.choice, NULL,
+    &graph_file_format.choice,    &v8_format.choice,
+    &hprof_format.choice,         &ruby_format.choice,
+    &matrix_market_format.choice, &edge_list_format.choice,
+    &dot_format.choice,           NULL,
 };
 
 const ChoiceTable formats = {"format", rows};

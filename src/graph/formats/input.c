@@ -12,6 +12,14 @@
 /* Small enough that what the kernel has just copied is still in the cache when it is parsed. */
 enum { READ_BYTES = 128 << 10 };
 
+/* Lets AddressSanitizer see a reader stray into the part of the window that holds no data. */
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+#include <sanitizer/asan_interface.h>
+#else
+#define ASAN_POISON_MEMORY_REGION(start, bytes)
+#define ASAN_UNPOISON_MEMORY_REGION(start, bytes)
+#endif
+
 bool input_open(Input *input, const char *path, Error *error) {
   *input = (Input){.path = path, .error = error};
   size_t capacity = 0;
@@ -49,9 +57,11 @@ bool input_fill(Input *input, size_t bytes) {
   if (kept >= bytes || input->exhausted) return true;
   memmove(input->window, input->next, kept);
   size_t wanted = MIN(MAX(bytes - kept, READ_BYTES), INPUT_WINDOW - kept);
+  ASAN_UNPOISON_MEMORY_REGION(input->window + kept, wanted);
   size_t got = gzfread(input->window + kept, 1, wanted, input->file);
   input->next = input->window;
   input->end = input->window + kept + got;
+  ASAN_POISON_MEMORY_REGION(input->end, wanted - got);
   input->end_offset += got;
   input->exhausted = got < wanted;
   return check_stream(input);

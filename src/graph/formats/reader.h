@@ -19,7 +19,8 @@ typedef struct {
   bool (*write)(FILE *file, const Graph *graph, Error *error);
 } Format;
 
-extern const Format graph_file_format, v8_format, hprof_format, ruby_format;
+extern const Format graph_file_format, v8_format, hprof_format, ruby_format, matrix_market_format,
+    edge_list_format, dot_format;
 
 /* Whether the path has this ending in any letter case, with or without ".gz" after it. */
 bool path_has_ending(const char *path, const char *ending);
