@@ -15,6 +15,8 @@ import javax.management.ObjectName;
  */
 final class Peer {
   private static final int EMPTY_CYCLES = 3;
+  /** The first moves the objects to the old generation, and the second warms up marking there. */
+  private static final int WARM_UPS = 2;
 
   private record Cycle(long markNanoseconds, int threads) {}
 
@@ -73,20 +75,20 @@ final class Peer {
     if (System.getenv("GRAYSET_GARBAGE").equals("0")) {
       Heap.objects = null;
     }
-    collect(1);
+    collect(WARM_UPS);
     Heap.objects = null;
     collect(timed);
 
     long live = countObjects();
     List<Cycle> cycles = readLog();
-    if (cycles.size() != EMPTY_CYCLES + 2 + timed) {
+    if (cycles.size() != 1 + EMPTY_CYCLES + WARM_UPS + timed) {
       throw new IllegalStateException("the log lacks a mark phase for each System.gc()");
     }
 
     for (Cycle cycle : cycles.subList(1, 1 + EMPTY_CYCLES)) {
       System.out.println("empty " + cycle.markNanoseconds());
     }
-    for (Cycle cycle : cycles.subList(2 + EMPTY_CYCLES, cycles.size())) {
+    for (Cycle cycle : cycles.subList(cycles.size() - timed, cycles.size())) {
       System.out.println("cycle " + cycle.markNanoseconds() + " " + cycle.threads());
     }
     System.out.println("live " + live);

@@ -1,7 +1,6 @@
 import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
-import java.util.HashMap;
 import jdk.internal.misc.Unsafe;
 
 /**
@@ -23,9 +22,8 @@ final class Shape {
   private static final int SLOT_BYTES = Unsafe.ARRAY_OBJECT_INDEX_SCALE;
 
   private static final Loader LOADER = new Loader();
-  private static final HashMap<Long, Shape> SHAPES = new HashMap<>();
-  private static long lastKey = -1;
-  private static Shape last;
+  /** By words, then slots. A map would box its keys, and leave them between the objects. */
+  private static final Shape[][] SHAPES = new Shape[MAX_INSTANCE_BYTES / 8 + 1][];
 
   private final Class<?> type;
   private final long[] offsets;
@@ -93,15 +91,14 @@ final class Shape {
       int step = Integer.highestOneBit(bytes) / 8;
       bytes = (bytes + step / 2) / step * step;
     }
-    long key = bytes * (MAX_FIELDS + 1L) + slots;
-    if (key != lastKey) {
-      last = SHAPES.get(key);
-      if (last == null) {
-        SHAPES.put(key, last = new Shape(bytes, slots));
-      }
-      lastKey = key;
+    if (SHAPES[bytes / 8] == null) {
+      SHAPES[bytes / 8] = new Shape[MAX_FIELDS + 1];
     }
-    return last;
+    Shape[] bySlots = SHAPES[bytes / 8];
+    if (bySlots[slots] == null) {
+      bySlots[slots] = new Shape(bytes, slots);
+    }
+    return bySlots[slots];
   }
 
   /** Arrays are of a type that the JDK does not use, so that a histogram tells them apart. */
