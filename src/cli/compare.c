@@ -2,7 +2,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/units.h"
 #include "bench/analysis/analysis.h"
 #include "cli/command.h"
 
@@ -41,9 +40,8 @@ static error_t parse_option(int key, char *text, struct argp_state *state) {
   Error error;
   switch (key) {
     case OPTION_THRESHOLD:
-      if (!parse_number(text, 0, 1, &arguments->options.threshold, &error))
-        argp_error(state, "--threshold: '%s' is not a share from 0%% to 100%%, such as 5%% or 0.05",
-                   text);
+      if (!analysis_parse_threshold(text, &arguments->options.threshold, &error))
+        argp_error(state, "%s", error.message);
       return 0;
     case OPTION_STRICT:
       arguments->options.strict = true;

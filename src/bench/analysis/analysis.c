@@ -1,10 +1,6 @@
 #include "bench/analysis/analysis.h"
 
-#include <errno.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include "base/allocate.h"
+#include "base/units.h"
 #include "bench/analysis/summary_columns.h"
 #include "bench/analysis/summary_tables.h"
 #include "bench/analysis/verdict_text.h"
@@ -14,6 +10,13 @@ double analysis_invocation_figure(double *cycles, size_t count) { return median(
 double analysis_half_width(const double *figures, size_t count) {
   Estimate estimate = estimate_geometric_mean(figures, count, CONFIDENCE);
   return isnan(estimate.high) ? INFINITY : estimate.high / estimate.value - 1;
+}
+
+bool analysis_parse_threshold(const char *text, double *threshold, Error *error) {
+  /* Refusing 1 keeps a forgotten percent sign from turning the check off. */
+  return (parse_number(text, 0, 1, threshold, error) && *threshold < 1) ||
+         error_set(error, "--threshold: '%.80s' is not a share under 100%%, such as 5%% or 0.05",
+                   text);
 }
 
 /* Takes the folders of one side, or with SIDE_NONE all of them, as one run. */
@@ -31,26 +34,6 @@ static bool summarise_side(const ResultFolders *folders, Side side, const char *
   return summary_compute(summary, baseline, ROWS_MUTATORS, error);
 }
 
-/* By renaming, so that a full disk leaves the earlier summary whole. */
-static bool write_summary(const Summary *summary, const char *folder, Error *error) {
-  char *path = allocate_text(error, "%s/summary.csv", folder);
-  char *draft = path ? allocate_text(error, "%s.part", path) : NULL;
-  FILE *file = draft ? fopen(draft, "we") : NULL;
-  bool ok = file != NULL;
-  if (ok) {
-    summary_write_csv(summary, file);
-    ok = !ferror(file);
-    ok = fclose(file) == 0 && ok && rename(draft, path) == 0;
-  }
-  if (!ok && draft) {
-    error_set(error, "%s: %s", path, strerror(errno));
-    remove(draft);
-  }
-  free(path);
-  free(draft);
-  return ok;
-}
-
 char *analysis_summarise(const char *folder, const char *baseline, Error *error) {
   ResultFolders folders = {0};
   Summary summary = {0};
@@ -58,7 +41,7 @@ char *analysis_summarise(const char *folder, const char *baseline, Error *error)
   char *text = NULL;
   if (result_folders_find(folder, &folders, error) &&
       summarise_side(&folders, SIDE_NONE, baseline, &summary, error) &&
-      write_summary(&summary, folder, error)) {
+      summary_write_csv(&summary, folder, error)) {
     summary_tables(&summary, &document);
     text = document_render(&document, false, error);
   }

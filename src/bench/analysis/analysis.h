@@ -20,6 +20,9 @@ double analysis_half_width(const double *figures, size_t count);
 /* Under this, code placement alone moves a marker's time from one build to the next. */
 #define DEFAULT_THRESHOLD 0.05
 
+/* Reads the value of --threshold, such as 5% or 0.05. */
+bool analysis_parse_threshold(const char *text, double *threshold, Error *error);
+
 typedef enum { COMPARE_TABLE, COMPARE_MARKDOWN, COMPARE_JSON } CompareFormat;
 
 typedef struct {

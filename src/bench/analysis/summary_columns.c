@@ -1,6 +1,7 @@
 #include "bench/analysis/summary_columns.h"
 
 #include "bench/analysis/csv_writer.h"
+#include "bench/analysis/whole_file.h"
 
 typedef struct {
   char text[64];
@@ -114,7 +115,8 @@ static void put_number(ColumnSink *sink, const char *name, double number) {
     csv_put_number(&csv->writer, number);
 }
 
-void summary_write_csv(const Summary *summary, FILE *file) {
+static bool write_rows(FILE *file, const void *context, __attribute__((unused)) Error *error) {
+  const Summary *summary = context;
   CsvSink csv = {{put_text, put_number}, {file}, .is_header = true};
   summary_columns(&(CaseSummary){&(CaseData){0}}, &csv.sink);
   csv_end_row(&csv.writer);
@@ -123,4 +125,9 @@ void summary_write_csv(const Summary *summary, FILE *file) {
     summary_columns(&summary->cases[i], &csv.sink);
     csv_end_row(&csv.writer);
   }
+  return true;
+}
+
+bool summary_write_csv(const Summary *summary, const char *folder, Error *error) {
+  return whole_file_write(folder, "summary.csv", write_rows, summary, error);
 }

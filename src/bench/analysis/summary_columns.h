@@ -1,8 +1,6 @@
 /* The columns of summary.csv, listed once for its header, its rows and the report's data. */
 #pragma once
 
-#include <stdio.h>
-
 #include "bench/analysis/summary.h"
 
 typedef struct ColumnSink {
@@ -15,4 +13,4 @@ void summary_columns(const CaseSummary *summary, ColumnSink *sink);
 /* Three columns: NAME, NAME_low and NAME_high. */
 void column_estimate(ColumnSink *sink, const char *name, Estimate estimate);
 
-void summary_write_csv(const Summary *summary, FILE *file);
+bool summary_write_csv(const Summary *summary, const char *folder, Error *error);

@@ -1,0 +1,1 @@
+grayset_data(report scripts/report)
