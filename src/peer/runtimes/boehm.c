@@ -113,6 +113,7 @@ int main(void) {
   GC_set_push_other_roots(NULL);
   GC_start_mark_threads();
   GC_disable();
+  GC_make_descriptor(&(GC_word){1}, 1); /* typed objects are not scanned until one is made */
   GC_set_on_collection_event(on_event);
   unsigned version = GC_get_version();
   printf("fact version libgc %u.%u.%u\n", version >> 16, version >> 8 & 255, version & 255);
