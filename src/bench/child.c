@@ -15,6 +15,8 @@
 #include "bench/signals.h"
 #include "platform/clock.h"
 
+enum { OWN_SIGNAL_WAIT_MS = 200 };
+
 static volatile sig_atomic_t running; /* the child's process and group, or 0 */
 
 /* Returns the child's wait status. Its orphans come to this process, so waiting for the whole group
@@ -147,6 +149,11 @@ static bool run_task(const Task *task, uint64_t timeout_ns, Outcome *outcome, Er
   ran = ran && read_answer(channel[0], timeout_ns, &answer, error);
   int status = end_group();
   close(channel[0]);
+  /* A scheduler that ends a job signals its processes one by one. If this one is next, the child's
+   * death must not be recorded as a crash. */
+  if (!answer.timed_out && WIFSIGNALED(status) &&
+      (WTERMSIG(status) == SIGTERM || WTERMSIG(status) == SIGKILL))
+    poll(NULL, 0, OWN_SIGNAL_WAIT_MS);
   ran = ran && judge(&answer, status, timeout_ns, outcome, error);
   free(answer.bytes);
   return ran;

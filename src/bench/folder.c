@@ -9,6 +9,7 @@
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
+#include <zlib.h>
 
 #include "base/allocate.h"
 #include "bench/signals.h"
@@ -19,12 +20,15 @@ static const char *const file_names[RESULT_FILES] = {"machine.csv",  "cases.csv"
                                                      "pauses.csv",   "throughput.csv"};
 static const char journal_name[] = ".journal";
 
+enum { APPENDING = O_RDWR | O_APPEND | O_CLOEXEC };
+
 /* Follows the committed part of trace.json while no run is writing. Perfetto can do without it. */
 static const char trace_ending[] = "\n]\n";
 
 typedef struct {
   Receipt receipt;
   off_t sizes[RESULT_FILES];
+  uint32_t checksums[RESULT_FILES];
 } Entry;
 
 struct Folder {
@@ -94,14 +98,14 @@ char *folder_make_dated(Error *error) {
 /* The lock is a POSIX one, which children do not inherit and network file systems honour. */
 static bool lock_journal(Folder *folder, bool resume, Error *error) {
   folder->directory = open(folder->path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  int flags = O_RDWR | O_APPEND | O_CLOEXEC;
-  folder->journal = openat(folder->directory, journal_name, flags);
+
+  folder->journal = openat(folder->directory, journal_name, APPENDING);
   bool existed = folder->journal >= 0;
   if (!existed) {
     if (errno != ENOENT) return fail(folder, journal_name, error);
     if (!folder_make(folder->path, false, error))
       return resume ? error_set(error, "%s holds no run that can be resumed", folder->path) : false;
-    folder->journal = openat(folder->directory, journal_name, flags | O_CREAT | O_EXCL, 0666);
+    folder->journal = openat(folder->directory, journal_name, APPENDING | O_CREAT | O_EXCL, 0666);
   }
   if (folder->journal < 0 || fcntl(folder->journal, F_SETLK, &(struct flock){F_WRLCK}) != 0)
     return errno == EEXIST || errno == EAGAIN || (errno == EACCES && folder->journal >= 0)
@@ -119,6 +123,30 @@ static bool roll_back(const Folder *folder) {
 
 static off_t size_of(int descriptor) { return descriptor < 0 ? 0 : lseek(descriptor, 0, SEEK_END); }
 
+static bool has_checksum(int descriptor, off_t size, uint32_t expected) {
+  Bytef block[1 << 16];
+  uLong checksum = 0;
+  for (off_t done = 0; done < size;) {
+    ssize_t count = pread(descriptor, block, MIN(sizeof block, (size_t)(size - done)), done);
+    if (count <= 0) return false;
+    checksum = crc32_z(checksum, block, (size_t)count);
+    done += count;
+  }
+  return checksum == expected;
+}
+
+/* Cutting back a file that someone has edited, or saved from a spreadsheet, would ruin it. */
+static bool check_unchanged(const Folder *folder, const Entry *newest, Error *error) {
+  for (ResultFile file = 0; file < RESULT_FILES; file++) {
+    off_t most = newest->sizes[file] + (file == FILE_TRACE ? (off_t)strlen(trace_ending) : 0);
+    if (size_of(folder->files[file]) > most ||
+        !has_checksum(folder->files[file], folder->last.sizes[file], folder->last.checksums[file]))
+      return error_set(error, "%s/%s has changed since the run wrote it, so it cannot be resumed",
+                       folder->path, file_names[file]);
+  }
+  return true;
+}
+
 /* Keeps the journal's last entry if it was finished, and undoes it otherwise. */
 static bool recover(Folder *folder, Error *error) {
   size_t count = (size_t)size_of(folder->journal) / sizeof(Entry), bytes = count * sizeof(Entry);
@@ -126,24 +154,15 @@ static bool recover(Folder *folder, Error *error) {
   if (!folder->earlier) return false;
   if (pread(folder->journal, folder->earlier, bytes, 0) != (ssize_t)bytes)
     return fail(folder, journal_name, error);
-  Entry none = {0}, *newest = count ? &folder->earlier[count - 1] : &none;
-  Entry *previous = count > 1 ? newest - 1 : &none;
-  bool finished = true;
+  Entry newest = count ? folder->earlier[count - 1] : (Entry){0};
+  folder->commits = count;
   for (ResultFile file = 0; file < RESULT_FILES; file++) {
-    folder->files[file] =
-        openat(folder->directory, file_names[file], O_WRONLY | O_APPEND | O_CLOEXEC);
+    folder->files[file] = openat(folder->directory, file_names[file], APPENDING);
     if (folder->files[file] < 0 && errno != ENOENT) return fail(folder, file_names[file], error);
-    off_t size = size_of(folder->files[file]);
-    off_t most = newest->sizes[file] + (file == FILE_TRACE ? (off_t)strlen(trace_ending) : 0);
-    /* Files are written in order, so after a short one the rest are untouched. */
-    if (!finished && file != FILE_TRACE) most = previous->sizes[file];
-    if (size < previous->sizes[file] || size > most)
-      return error_set(error, "%s/%s has changed since the run wrote it, so it cannot be resumed",
-                       folder->path, file_names[file]);
-    finished &= size >= newest->sizes[file];
+    if (size_of(folder->files[file]) < newest.sizes[file]) folder->commits = count - 1;
   }
-  folder->commits = finished ? count : count - 1;
-  folder->last = finished ? *newest : *previous;
+  if (folder->commits) folder->last = folder->earlier[folder->commits - 1];
+  if (!check_unchanged(folder, &newest, error)) return false;
   folder->recovered = roll_back(folder);
   return folder->recovered || fail(folder, "", error);
 }
@@ -186,8 +205,7 @@ static bool append(Folder *folder, Entry *entry, Error *error) {
   for (ResultFile file = 0; file < RESULT_FILES; file++) {
     if (!folder->pending[file].length) continue;
     if (folder->files[file] < 0)
-      folder->files[file] = openat(folder->directory, file_names[file],
-                                   O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
+      folder->files[file] = openat(folder->directory, file_names[file], APPENDING | O_CREAT, 0666);
     if (folder->files[file] < 0 || !text_write(&folder->pending[file], folder->files[file]))
       return fail(folder, file_names[file], error);
   }
@@ -197,8 +215,11 @@ static bool append(Folder *folder, Entry *entry, Error *error) {
 bool folder_commit(Folder *folder, Receipt receipt, Error *error) {
   Entry entry = {receipt};
   for (ResultFile file = 0; file < RESULT_FILES; file++) {
-    if (!text_flush(&folder->pending[file], error)) return false;
-    entry.sizes[file] = folder->last.sizes[file] + (off_t)folder->pending[file].length;
+    Text *more = &folder->pending[file];
+    if (!text_flush(more, error)) return false;
+    entry.sizes[file] = folder->last.sizes[file] + (off_t)more->length;
+    entry.checksums[file] =
+        (uint32_t)crc32_z(folder->last.checksums[file], (Bytef *)more->bytes, more->length);
   }
   sigset_t before = signals_hold();
   bool committed = append(folder, &entry, error);

@@ -11,10 +11,10 @@ const Choice *peer_rows_find(const PeerRows *defined, const char *name) {
 
 static bool define(OwnPeers *all, const char *text, bool overridden, PeerRows *defined,
                    Error *error) {
-  _Static_assert(MAX_PEER_NAME == 40, "the width in the format below");
+  _Static_assert(MAX_PEER_NAME == 36, "the width in the format below");
   char name[MAX_PEER_NAME + 1];
   int start = 0;
-  if (sscanf(text, "%40[A-Za-z0-9._+-] = %n", name, &start) != 1 || !start || !text[start])
+  if (sscanf(text, "%36[A-Za-z0-9._+-] = %n", name, &start) != 1 || !start || !text[start])
     return error_set(error,
                      "'%.200s' is not NAME=COMMAND, with a name of up to %d letters, digits and "
                      "._+-",

@@ -4,7 +4,7 @@
 #include "bench/settings.h"
 #include "peer/peer.h"
 
-enum { MAX_OWN_PEERS = 64, MAX_PEER_NAME = 40 };
+enum { MAX_OWN_PEERS = 64, MAX_PEER_NAME = 36 };
 
 /* Cases point into this, and its commands point into the Settings. */
 typedef struct {

@@ -210,8 +210,11 @@ static bool fill_plan(Planner *planner) {
     return false;
   notice_unused_options(planner);
   qsort(plan->cases.items, plan->cases.count, sizeof(Case), compare_cases);
-  if (plan->options.shards)
-    shard_select(&plan->cases, plan->baseline.column, plan->options.shard, plan->options.shards);
+  if (!plan->options.shards) return true;
+  shard_select(&plan->cases, plan->baseline.column, plan->options.shard, plan->options.shards);
+  /* A shard may have got only workloads that the baseline says nothing about. */
+  if (!baseline_parse(settings_find(&whole_run, "baseline"), &plan->cases, &plan->baseline, error))
+    plan->baseline = (Baseline){0};
   return true;
 }
 
