@@ -65,9 +65,9 @@ Gray deque_steal(Deque *deque) {
   return atomic_compare_exchange_strong(&deque->top, &top, top + 1) ? gray : 0;
 }
 
-Slots deque_push_excess(Deque *deque, Slots slots) {
+Slots deque_push_beyond(Deque *deque, Slots slots, size_t keep) {
   Gray ranges[MAX_SPLIT_RANGES];
-  for (unsigned i = 0, count = gray_split(&slots, ranges); i < count; i++)
+  for (unsigned i = 0, count = gray_split(&slots, keep, ranges); i < count; i++)
     deque_push(deque, ranges[i]);
   return slots;
 }

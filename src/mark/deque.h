@@ -70,5 +70,9 @@ static inline Gray deque_pop(Deque *deque) {
   return gray;
 }
 
-/* Pushes all but the first RANGE_MIN_SLOTS or fewer as ranges, and returns those. */
-Slots deque_push_excess(Deque *deque, Slots slots);
+/* Pushes all but the first `keep` or fewer slots as ranges, and returns those. */
+Slots deque_push_beyond(Deque *deque, Slots slots, size_t keep);
+
+static inline Slots deque_push_excess(Deque *deque, Slots slots) {
+  return deque_push_beyond(deque, slots, RANGE_MIN_SLOTS);
+}

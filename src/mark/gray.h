@@ -40,11 +40,11 @@ static inline Slots gray_slots(Gray gray) {
   return (Slots){object->slots, object->slot_count};
 }
 
-/* Shortens `slots` to at most RANGE_MIN_SLOTS. What was cut off becomes ranges, the longest first,
- * so that a thief takes about half. Returns their number. */
-static inline unsigned gray_split(Slots *slots, Gray ranges[MAX_SPLIT_RANGES]) {
+/* Shortens `slots` to at most `keep`, a power of two above 1. What was cut off becomes ranges, the
+ * longest first, so that a thief takes about half. Returns their number. */
+static inline unsigned gray_split(Slots *slots, size_t keep, Gray ranges[MAX_SPLIT_RANGES]) {
   unsigned count = 0;
-  while (slots->count > RANGE_MIN_SLOTS) {
+  while (slots->count > keep) {
     unsigned order = 63 - (unsigned)__builtin_clzll(slots->count - 1);
     slots->count -= (size_t)1 << order;
     ranges[count++] = gray_range(slots->first + slots->count, order);

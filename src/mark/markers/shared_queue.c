@@ -16,7 +16,7 @@ static void put_back(Worker *worker, Found *found) {
 }
 
 static void scan(Worker *worker, HeapView heap, Slots slots, Found *found) {
-  found->count += gray_split(&slots, found->entries + found->count);
+  found->count += gray_split(&slots, RANGE_MIN_SLOTS, found->entries + found->count);
   for (size_t i = 0; i < slots.count; i++) {
     Object *target = slots.first[i];
     if (target && try_mark(heap, target) && !is_leaf(heap, target))

@@ -3,6 +3,12 @@
 
 #include "mark/termination/termination.h"
 
+bool active_leave(ActiveCount *active, const Marking *marking) {
+  bool last = atomic_fetch_sub(&active->workers, 1) == 1;
+  if (last && marking->crowded) wake_all(&active->workers);
+  return last;
+}
+
 bool active_watch(ActiveCount *active, Worker *worker) {
   Backoff backoff = {worker->marking->crowded};
   for (uint32_t count; (count = atomic_load(&active->workers)) > 0;) {
@@ -19,10 +25,7 @@ static void counter_reset(void *state, unsigned threads) {
 }
 
 static bool counter_offer(void *state, Worker *worker) {
-  ActiveCount *active = state;
-  if (!active_leave(active)) return active_watch(active, worker);
-  if (worker->marking->crowded) wake_all(&active->workers);
-  return true;
+  return active_leave(state, worker->marking) || active_watch(state, worker);
 }
 
 const Termination counter_termination = {

@@ -10,9 +10,7 @@ typedef struct {
 } ActiveCount;
 
 /* Makes the caller idle. Returns true if it was the last. */
-static inline bool active_leave(ActiveCount *active) {
-  return atomic_fetch_sub(&active->workers, 1) == 1;
-}
+bool active_leave(ActiveCount *active, const Marking *marking);
 
 /* Polls, as an idle worker, until the count is zero (true), or until it sees work and has made
  * itself active again (false). */

@@ -33,10 +33,9 @@ static bool become_master(SpinMaster *protocol) {
 
 static bool spin_master_offer(void *state, Worker *worker) {
   SpinMaster *protocol = state;
-  if (active_leave(&protocol->active)) {
+  if (active_leave(&protocol->active, worker->marking)) {
     atomic_store(&protocol->master, OVER);
     wake_all(&protocol->master);
-    if (worker->marking->crowded) wake_all(&protocol->active.workers);
     return true;
   }
   if (!become_master(protocol) || active_watch(&protocol->active, worker)) return true;

@@ -1,0 +1,141 @@
+/* The default marker. Worker 0 leads: it starts alone, watches its frontier, and changes gear or
+ * calls on the others whenever the work done so far has paid for that. */
+#include <stdlib.h>
+
+#include "base/allocate.h"
+#include "mark/adaptive/address_order.h"
+#include "mark/adaptive/prefetch.h"
+#include "mark/adaptive/scout.h"
+#include "mark/markers/markers.h"
+
+/* With its buffer, 1 MiB a thread. */
+enum { FRONTIER_LIMIT = 64000 };
+
+Tuning adaptive_tuning(const Marking *marking) {
+  unsigned threads = marking->options.threads;
+  size_t words = heap_words(marking->heap, SPACE_SLOTS).end;
+  WordRange leaves = heap_words(marking->heap, SPACE_LEAVES);
+  return (Tuning){
+      /* Some 5 us: a decision costs about 1% of that. */
+      .stint = 2048,
+      /* With fewer misses in flight than this, scouts bring more than prefetching does. */
+      .narrow = 16,
+      /* Half of it still keeps most of a core's misses in flight. */
+      .share = 2 * PREFETCH_DISTANCE,
+      /* A round reads whole bitmaps, and a slot saves about what four words cost. */
+      .wide = MAX(words / 4, 1024),
+      /* Entering and leaving take about four passes over the bitmaps. */
+      .run_credit = (words + leaves.end - leaves.begin) / 8,
+      .run_length = 32,
+      /* At most 512 KiB of heap, which stays in cache between passes; but enough for all. */
+      .chunk_words = roundup(MIN(words / threads / 8 + 1, 512), HARVEST_WORDS),
+      .piece_slots = 1 << 13,
+      /* Some 100 us of misses, or more when the scouts' notes take longer than that to clear. */
+      .scout_credit = MAX(words / 256, 512),
+      .block_shift = 8,
+      .lanes = MIN(threads, MAX_LANES),
+  };
+}
+
+/* The others have left their gray objects in their deques. */
+static void gather_all_work(Marking *marking) {
+  for (unsigned i = 1; i < marking->options.threads; i++)
+    for (Gray gray; (gray = deque_steal(&marking->workers[i].deque));)
+      deque_push(&marking->workers[0].deque, gray);
+}
+
+static void use_team(Adaptive *adaptive, bool address_order) {
+  scouts_recall(adaptive);
+  atomic_store(&adaptive->wants_address_order, address_order);
+  if (!address_order) adaptive_share(adaptive);
+  if (atomic_load(&adaptive->wants_address_order)) {
+    frontier_spill(&adaptive->hands[0].frontier, 0);
+    address_order_mark(adaptive);
+  }
+  gather_all_work(adaptive->marking);
+}
+
+static void mark_stint(Adaptive *adaptive) {
+  Hand *hand = &adaptive->hands[0];
+  Frontier *frontier = &hand->frontier;
+  const Tuning *tuning = &adaptive->tuning;
+  size_t width = frontier_size(frontier) + deque_size(&frontier->worker->deque);
+  bool address_order = address_order_suits(adaptive, hand, 1);
+  if (address_order || (width >= tuning->share && adaptive->marking->options.threads > 1)) {
+    use_team(adaptive, address_order);
+    return;
+  }
+  worker_turn_to(frontier->worker, ACTIVITY_BUSY, prefetch_gear);
+  size_t done =
+      width < tuning->narrow && width == frontier_size(frontier) ? scouts_follow(adaptive) : 0;
+  hand->credit += done ? done : prefetch_alone(frontier, tuning->stint);
+}
+
+static void adaptive_mark(Worker *leader) {
+  Marking *marking = leader->marking;
+  Adaptive *adaptive = marking->state;
+  for (unsigned i = 0; i < marking->options.threads; i++) {
+    Object **buffer = adaptive->buffers + i * FRONTIER_BUFFER(FRONTIER_LIMIT);
+    adaptive->hands[i].frontier =
+        frontier_in(buffer, FRONTIER_LIMIT, &marking->workers[i], adaptive->kernels);
+    adaptive->hands[i].credit = 0;
+  }
+  address_order_reset(adaptive);
+  scouts_reset(adaptive);
+
+  Frontier *frontier = &adaptive->hands[0].frontier;
+  worker_shade_roots(leader);
+  frontier->deferred_slots = marking->heap->root_count;
+  while (frontier_has_work(frontier)) mark_stint(adaptive);
+  scouts_recall(adaptive);
+}
+
+void *adaptive_map(Adaptive *adaptive, size_t bytes, Error *error) {
+  void *memory = pages_map(bytes, adaptive->marking->heap->options.pages, error);
+  if (memory) pages_touch(memory, bytes);
+  adaptive->marking->state_bytes += bytes;
+  return memory;
+}
+
+static size_t buffers_bytes(const Marking *marking) {
+  return marking->options.threads * FRONTIER_BUFFER(FRONTIER_LIMIT) * sizeof(Object *);
+}
+
+bool adaptive_create(Marking *marking, const Tuning *tuning, const Kernels *kernels, Error *error) {
+  Adaptive *adaptive = marking->state = allocate_aligned(1, sizeof *adaptive, error);
+  if (!adaptive) return false;
+  adaptive->marking = marking;
+  adaptive->tuning = *tuning;
+  adaptive->kernels = kernels;
+  for (SpaceKind space = 0; space < SPACES; space++) {
+    adaptive->words[space] = heap_words(marking->heap, space);
+    adaptive->words[space].end = roundup(adaptive->words[space].end, HARVEST_WORDS);
+  }
+  adaptive->hands = allocate_aligned(marking->options.threads, sizeof(Hand), error);
+  if (adaptive->hands) adaptive->buffers = adaptive_map(adaptive, buffers_bytes(marking), error);
+  return adaptive->buffers && address_order_create(adaptive, error) &&
+         scouts_create(adaptive, error);
+}
+
+static bool create(Marking *marking, Error *error) {
+  Tuning tuning = adaptive_tuning(marking);
+  return adaptive_create(marking, &tuning, kernels_best(), error);
+}
+
+static void destroy(Marking *marking) {
+  Adaptive *adaptive = marking->state;
+  scouts_destroy(adaptive);
+  address_order_destroy(adaptive);
+  pages_unmap(adaptive->buffers, buffers_bytes(marking));
+  free(adaptive->hands);
+  free(adaptive);
+}
+
+const Marker adaptive_marker = {
+    {"adaptive", "changes gear with its frontier: prefetching, address order and scouts"},
+    USES_THREADS,
+    adaptive_mark,
+    create,
+    destroy,
+    .leads = true,
+};

@@ -1,0 +1,62 @@
+/* What the gears of `adaptive` share. docs/adaptive.md explains the whole. */
+#pragma once
+
+#include "mark/adaptive/frontier.h"
+#include "mark/termination/counter.h"
+
+/* When to change gear. All of it follows from the heap's size; tests shrink it. */
+typedef struct {
+  size_t stint;         /* objects and slots read between decisions */
+  size_t narrow;        /* a frontier below this is followed object by object */
+  size_t share;         /* from this width on, other workers are called in */
+  size_t wide;          /* from this width on, and while rounds yield as much, use address order */
+  size_t run_credit;    /* work that earns a change to address order for the sake of a run */
+  size_t run_length;    /* neighbours in a row that make a run */
+  size_t chunk_words;   /* of the bitmap, claimed at a time; whole harvest groups */
+  size_t piece_slots;   /* an array longer than this is shared in address order; a power of two */
+  size_t scout_credit;  /* far hops that earn scouts */
+  unsigned block_shift; /* a block of 2^this granules has at most one splitter */
+  unsigned lanes;
+} Tuning;
+
+/* What a worker keeps from one task to the next. */
+typedef struct {
+  _Alignas(CACHE_LINE) Frontier frontier;
+  uint64_t credit; /* objects and slots read since address order was last used */
+  _Alignas(CACHE_LINE) _Atomic size_t width; /* its frontier's size, for others to see */
+} Hand;
+
+typedef struct AddressOrder AddressOrder;
+typedef struct Scouts Scouts;
+
+typedef struct {
+  Marking *marking;
+  Tuning tuning;
+  const Kernels *kernels;
+  WordRange words[SPACES]; /* in whole harvest groups */
+  Hand *hands;
+  Object **buffers;
+  AddressOrder *address_order;
+  Scouts *scouts;
+  /* While workers share the prefetch gear. */
+  ActiveCount active;
+  _Alignas(CACHE_LINE) _Atomic bool changing;
+  _Atomic bool wants_address_order;
+} Adaptive;
+
+/* The tuning for this heap, and a marker state that follows any given one. */
+Tuning adaptive_tuning(const Marking *marking);
+bool adaptive_create(Marking *marking, const Tuning *tuning, const Kernels *kernels, Error *error);
+
+/* Scratch memory, already faulted in, and counted in the marking's state_bytes. */
+void *adaptive_map(Adaptive *adaptive, size_t bytes, Error *error);
+
+/* The leader calls these. */
+
+/* Runs the task itself, beside whichever others wake in time. */
+void adaptive_with_team(Adaptive *adaptive, Task task);
+/* Zeroes `rows` stretches of `count` words, `stride` apart; in parallel when that is a lot. */
+void adaptive_clear(Adaptive *adaptive, uint64_t *words, size_t count, size_t rows, size_t stride);
+/* Marks in the prefetch gear with the whole team, until nothing is gray or another gear would do
+ * better. All that is still gray is in the deques afterwards. */
+void adaptive_share(Adaptive *adaptive);

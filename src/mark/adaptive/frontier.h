@@ -1,0 +1,97 @@
+/* One worker's private gray objects, oldest first, with the next few being prefetched.
+ * Ranges, and whatever does not fit or is meant for others, are in the worker's deque. */
+#pragma once
+
+#include <string.h>
+
+#include "mark/adaptive/kernels.h"
+#include "mark/marking.h"
+
+enum {
+  /* A miss takes some 160 ns, and a core can finish one every 2 to 4. */
+  PREFETCH_DISTANCE = 96,
+  /* Objects that are gathered at a time: few enough that the prefetches keep flowing. */
+  BATCH_OBJECTS = 24,
+  /* What a step may add beyond the frontier's limit. */
+  FRONTIER_SLACK = TARGETS_CAPACITY + HARVEST_SLACK,
+};
+
+/* The length of the buffer for a frontier that holds `limit` objects. */
+#define FRONTIER_BUFFER(limit) (2 * ((size_t)(limit) + FRONTIER_SLACK))
+
+typedef struct {
+  Object **head, **fetched, **tail, **buffer;
+  size_t limit;
+  Worker *worker;
+  HeapView heap;
+  const Kernels *kernels;
+  uint64_t deferred_slots; /* of large objects that went to the deque as ranges */
+} Frontier;
+
+static inline Frontier frontier_in(Object **buffer, size_t limit, Worker *worker,
+                                   const Kernels *kernels) {
+  return (Frontier){buffer, buffer, buffer, buffer, limit, worker, heap_view(worker->marking->heap),
+                    kernels};
+}
+
+static inline size_t frontier_size(const Frontier *frontier) {
+  return (size_t)(frontier->tail - frontier->head);
+}
+
+/* Moves the newest objects to the deque, until `keep` are left. */
+static inline void frontier_spill(Frontier *frontier, size_t keep) {
+  while (frontier_size(frontier) > keep)
+    deque_push(&frontier->worker->deque, gray_of(*--frontier->tail));
+  frontier->fetched = MIN(frontier->fetched, frontier->tail);
+}
+
+/* Call it after adding at most FRONTIER_SLACK objects. Prefetches, and makes room for as many. */
+ALWAYS_INLINE void frontier_settle(Frontier *frontier) {
+  if (unlikely(frontier_size(frontier) > frontier->limit))
+    frontier_spill(frontier, frontier->limit);
+  size_t size = frontier_size(frontier), spent = (size_t)(frontier->head - frontier->buffer);
+  Object **next = MAX(frontier->fetched, frontier->head),
+         **end = frontier->head + MIN(size, PREFETCH_DISTANCE);
+  for (; next < end; next++) __builtin_prefetch(*next);
+  frontier->fetched = next;
+  /* Sliding back keeps the buffer in cache, and copies each object less than once. */
+  if (likely(spent < MAX(size, FRONTIER_SLACK))) return;
+  memcpy(frontier->buffer, frontier->head, size * sizeof(Object *));
+  frontier->head -= spent;
+  frontier->fetched -= spent;
+  frontier->tail -= spent;
+}
+
+/* Takes the oldest object, and returns its first `keep` slots or fewer; the rest become ranges. */
+static inline Slots frontier_take_large(Frontier *frontier, size_t keep) {
+  Slots all = gray_slots(gray_of(*frontier->head++));
+  Slots kept = deque_push_beyond(&frontier->worker->deque, all, keep);
+  frontier->deferred_slots += all.count - kept.count;
+  frontier->worker->stats.scanned_objects++;
+  return kept;
+}
+
+/* Takes a batch of objects and adds their targets. False if the oldest is large, and still there.
+ */
+ALWAYS_INLINE bool frontier_gather(Frontier *frontier, Targets *targets) {
+  size_t taken = frontier->kernels->gather(frontier->head,
+                                           MIN(frontier_size(frontier), BATCH_OBJECTS), targets);
+  frontier->head += taken;
+  frontier->worker->stats.scanned_objects += taken;
+  return taken > 0;
+}
+
+/* Moves objects from the deque until there are `enough`, or until it comes to a range: then it
+ * returns the first `keep` slots of that or fewer, for the caller to scan. */
+static inline Slots frontier_refill(Frontier *frontier, size_t enough, size_t keep) {
+  Deque *deque = &frontier->worker->deque;
+  for (Gray gray; frontier_size(frontier) < enough && (gray = deque_pop(deque));) {
+    if (gray_is_range(gray)) return deque_push_beyond(deque, gray_slots(gray), keep);
+    *frontier->tail++ = (Object *)gray;
+  }
+  return (Slots){0};
+}
+
+static inline bool frontier_has_work(const Frontier *frontier) {
+  return frontier->head != frontier->tail || deque_size(&frontier->worker->deque) > 0;
+}

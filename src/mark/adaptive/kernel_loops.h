@@ -1,0 +1,108 @@
+/* The loops that all Kernels share. Each version inlines them with its own way of copying slots
+ * and listing bits, and the compiler fits the rest to that instruction set. */
+#pragma once
+
+#include "mark/adaptive/kernels.h"
+
+/* Copies the non-null slots to `out`, and returns the new end. */
+typedef Object **(*CopyTargets)(const Slot *slots, size_t count, Object **out);
+
+ALWAYS_INLINE void gather_slots_loop(Slots slots, Targets *targets, CopyTargets copy) {
+  targets->count = (size_t)(copy(slots.first, slots.count, targets->objects + targets->count) -
+                            targets->objects);
+}
+
+ALWAYS_INLINE size_t gather_loop(Object *const *objects, size_t count, Targets *targets,
+                                 CopyTargets copy) {
+  Object **out = targets->objects + targets->count;
+  size_t i = 0;
+  for (; i < count && out < targets->objects + TARGETS_ENOUGH; i++) {
+    const Object *object = objects[i];
+    if (unlikely(object->slot_count > RANGE_MIN_SLOTS)) break;
+    out = copy(object->slots, object->slot_count, out);
+  }
+  targets->count = (size_t)(out - targets->objects);
+  return i;
+}
+
+ALWAYS_INLINE void record_loop(HeapView heap, Object *const *targets, size_t count,
+                               uint64_t *bitmap) {
+  for (size_t i = 0; i < count; i++) bitmap_set(bitmap, granule_of(heap, targets[i]));
+}
+
+/* Lists the objects whose bits are set, counting granules from `first`, and returns the new end. */
+typedef Object **(*ListBits)(Object *first, uint64_t bits, Object **out);
+
+ALWAYS_INLINE Object **list_bits(Object *first, uint64_t bits, Object **out) {
+  for (; bits; bits &= bits - 1)
+    *out++ = (Object *)((char *)first + __builtin_ctzll(bits) * GRANULE_BYTES);
+  return out;
+}
+
+ALWAYS_INLINE Object **harvest_word(const Harvest *harvest, size_t word, Object **out,
+                                    ListBits list) {
+  uint64_t found = 0, marks = harvest->heap.marks[word];
+  for (unsigned lane = 0; lane < harvest->lane_count; lane++)
+    found |= word_load(&harvest->lanes[lane][word]);
+  if (!(found & ~marks)) return out;
+  harvest->heap.marks[word] = marks | found;
+  return list(object_at(harvest->heap, word * WORD_BITS), found & ~marks, out);
+}
+
+enum {
+  WORD_BYTES = WORD_BITS * GRANULE_BYTES,
+  /* Some 200 ns of streaming: one miss's worth. */
+  STREAM_PREFETCH_BYTES = 4096,
+};
+
+/* Returns `found` with the bits of the targets that lie in the same word as the object. */
+ALWAYS_INLINE uint64_t stream_scan(const Object *object, uintptr_t word_address, uint64_t found,
+                                   HeapView heap, uint64_t *lane, bool shared) {
+  const Slot *slot = object->slots, *end = slot + object->slot_count;
+  do {
+    uintptr_t target = (uintptr_t)*slot;
+    if (target - word_address < WORD_BYTES)
+      found |= bit_mask(target >> GRANULE_SHIFT);
+    else if (target)
+      (shared ? bitmap_claim : bitmap_set)(lane, granule_of(heap, *slot));
+  } while (++slot < end);
+  return found;
+}
+
+ALWAYS_INLINE Object *stream_words(Stream *stream, bool shared) {
+  HeapView heap = stream->heap;
+  uint64_t *lane = stream->found, slots = 0;
+  Object *large = NULL;
+  for (; stream->word < stream->end && !large; stream->word += !large) {
+    size_t word = stream->word;
+    uint64_t found = word_load(&lane[word]), black = heap.marks[word], before = black;
+    uintptr_t address = (uintptr_t)object_at(heap, word * WORD_BITS);
+    for (uint64_t gray; !large && (gray = found & ~black);) {
+      /* The next object comes from the start bitmap, and only a predicted branch asks whether it is
+       * gray. So the processor never waits for one object's slots to learn the next address. */
+      uint64_t run = stream->starts[word] & ~black & (gray | -gray), rest = run;
+      do {
+        Object *object = (Object *)(address + (size_t)__builtin_ctzll(rest) * GRANULE_BYTES);
+        rest &= rest - 1;
+        if (unlikely(object->slot_count > RANGE_MIN_SLOTS)) {
+          large = object;
+          break;
+        }
+        __builtin_prefetch((char *)object + STREAM_PREFETCH_BYTES);
+        slots += object->slot_count;
+        found = stream_scan(object, address, found, heap, lane, shared);
+      } while (found & rest & -rest);
+      black |= run ^ rest;
+    }
+    if (black == before) continue;
+    heap.marks[word] = black;
+    stream->objects += (uint64_t)__builtin_popcountll(black ^ before);
+    if (large) __atomic_fetch_or(&lane[word], found, __ATOMIC_RELAXED);
+  }
+  stream->slots += slots;
+  return large;
+}
+
+ALWAYS_INLINE Object *stream_loop(Stream *stream) {
+  return stream->found_is_shared ? stream_words(stream, true) : stream_words(stream, false);
+}

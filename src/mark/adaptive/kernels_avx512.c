@@ -1,0 +1,99 @@
+#include "mark/adaptive/kernel_loops.h"
+
+#if defined(__x86_64__)
+#include <immintrin.h>
+
+#define AVX512 __attribute__((target("avx512f,avx512bw,avx512vl,avx512vbmi2,bmi,bmi2,popcnt")))
+
+enum { PER_VECTOR = 8 };
+
+static bool supported(void) {
+  return __builtin_cpu_supports("avx512vbmi2") && __builtin_cpu_supports("avx512bw") &&
+         __builtin_cpu_supports("avx512vl");
+}
+
+AVX512 ALWAYS_INLINE Object **append_non_null(__m512i slots, Object **out) {
+  __mmask8 non_null = _mm512_test_epi64_mask(slots, slots);
+  _mm512_storeu_si512(out, _mm512_maskz_compress_epi64(non_null, slots));
+  return out + __builtin_popcount(non_null);
+}
+
+AVX512 ALWAYS_INLINE Object **copy_targets(const Slot *slots, size_t count, Object **out) {
+  for (; unlikely(count > PER_VECTOR); slots += PER_VECTOR, count -= PER_VECTOR)
+    out = append_non_null(_mm512_loadu_si512(slots), out);
+  return append_non_null(_mm512_maskz_loadu_epi64((__mmask8)_bzhi_u32(~0U, count), slots), out);
+}
+
+AVX512 static size_t gather(Object *const *objects, size_t count, Targets *targets) {
+  return gather_loop(objects, count, targets, copy_targets);
+}
+
+AVX512 static void gather_slots(Slots slots, Targets *targets) {
+  gather_slots_loop(slots, targets, copy_targets);
+}
+
+/* Neighbours in one word are set with one store: one by one, each would wait for the last. */
+AVX512 static void record(HeapView heap, const Targets *targets, uint64_t *bitmap) {
+  Object *const *next = targets->objects, *const *end = next + targets->count;
+  for (; next + PER_VECTOR <= end; next += PER_VECTOR) {
+    if (((uintptr_t)next[0] ^ (uintptr_t)next[PER_VECTOR - 1]) < WORD_BYTES) {
+      __m512i bits = _mm512_srli_epi64(_mm512_loadu_si512(next), GRANULE_SHIFT);
+      __m512i first = _mm512_set1_epi64((long long)((uintptr_t)next[0] >> GRANULE_SHIFT));
+      if (!_mm512_test_epi64_mask(_mm512_xor_si512(bits, first), _mm512_set1_epi64(-WORD_BITS))) {
+        uint64_t *word = &bitmap[granule_of(heap, next[0]) / WORD_BITS];
+        word_store(word, word_load(word) | (uint64_t)_mm512_reduce_or_epi64(
+                                               _mm512_rolv_epi64(_mm512_set1_epi64(1), bits)));
+        continue;
+      }
+    }
+#pragma GCC unroll 8
+    for (unsigned i = 0; i < PER_VECTOR; i++) bitmap_set(bitmap, granule_of(heap, next[i]));
+  }
+  record_loop(heap, next, (size_t)(end - next), bitmap);
+}
+
+AVX512 ALWAYS_INLINE Object **list_bits_compressed(Object *first, uint64_t bits, Object **out) {
+  const long long step = 0x0808080808080808, low = 0x0706050403020100;
+  __m512i every_bit =
+      _mm512_set_epi64(low + 7 * step, low + 6 * step, low + 5 * step, low + 4 * step,
+                       low + 3 * step, low + 2 * step, low + step, low);
+  __m512i set = _mm512_maskz_compress_epi8(bits, every_bit),
+          base = _mm512_set1_epi64((long long)first);
+  Object **end = out + __builtin_popcountll(bits);
+  do {
+    __m512i granules = _mm512_cvtepu8_epi64(_mm512_castsi512_si128(set));
+    _mm512_storeu_si512(out, _mm512_add_epi64(base, _mm512_slli_epi64(granules, GRANULE_SHIFT)));
+    set = _mm512_alignr_epi64(set, set, 1);
+  } while ((out += PER_VECTOR) < end);
+  return end;
+}
+
+/* Other workers are writing their lanes. The hardware reads each aligned word of a vector whole,
+ * which is all that a relaxed load promises; C has no way to say so. */
+__attribute__((no_sanitize("thread"))) AVX512 static size_t harvest(Harvest *state,
+                                                                    Object **objects,
+                                                                    size_t enough) {
+  Harvest local = *state;
+  Object **out = objects;
+  for (; local.word < local.end && out < objects + enough; local.word += PER_VECTOR) {
+    __m512i marks = _mm512_load_si512(&local.heap.marks[local.word]), found = marks;
+    for (unsigned lane = 0; lane < local.lane_count; lane++)
+      found = _mm512_or_si512(found, _mm512_load_si512(&local.lanes[lane][local.word]));
+    unsigned changed = _mm512_cmpneq_epi64_mask(found, marks);
+    if (!changed) continue;
+    _mm512_store_si512(&local.heap.marks[local.word], found);
+    _Alignas(64) uint64_t gray[PER_VECTOR];
+    _mm512_store_si512(gray, _mm512_xor_si512(found, marks));
+    for (; changed; changed &= changed - 1) {
+      size_t i = (size_t)__builtin_ctz(changed);
+      out = list_bits_compressed(object_at(local.heap, (local.word + i) * WORD_BITS), gray[i], out);
+    }
+  }
+  state->word = local.word;
+  return (size_t)(out - objects);
+}
+
+AVX512 static Object *stream(Stream *state) { return stream_loop(state); }
+
+const Kernels avx512_kernels = {"avx512", supported, gather, gather_slots, record, harvest, stream};
+#endif

@@ -1,0 +1,102 @@
+/* How the leader of `adaptive` uses the other workers. They join a task if they wake in time and
+ * are never waited for otherwise, so a small heap or a crowded machine loses little by asking. */
+#include "mark/adaptive/address_order.h"
+#include "mark/adaptive/prefetch.h"
+#include "mark/steal/steal.h"
+
+void adaptive_with_team(Adaptive *adaptive, Task task) {
+  team_open(adaptive->marking->team, task, adaptive);
+  task(adaptive, 0);
+  team_close(adaptive->marking->team);
+}
+
+/* 256 KiB: some 10 us. */
+enum { CLEAR_WORDS = 1 << 15 };
+
+typedef struct {
+  Marking *marking;
+  uint64_t *words;
+  size_t count, rows, stride;
+  _Atomic size_t next_piece;
+} Clearing;
+
+static void clear_task(void *context, unsigned member) {
+  Clearing *clearing = context;
+  size_t per_row = howmany(clearing->count, CLEAR_WORDS);
+  if (member > 0) worker_turn_to(&clearing->marking->workers[member], ACTIVITY_BUSY, NULL);
+  for (size_t piece;
+       (piece = atomic_fetch_add(&clearing->next_piece, 1)) < per_row * clearing->rows;) {
+    size_t first = piece % per_row * CLEAR_WORDS;
+    memset(clearing->words + piece / per_row * clearing->stride + first, 0,
+           MIN(CLEAR_WORDS, clearing->count - first) * sizeof(uint64_t));
+  }
+  if (member > 0) worker_turn_to(&clearing->marking->workers[member], ACTIVITY_IDLE, NULL);
+}
+
+void adaptive_clear(Adaptive *adaptive, uint64_t *words, size_t count, size_t rows, size_t stride) {
+  Clearing clearing = {adaptive->marking, words, count, rows, stride};
+  bool is_a_lot = count * rows > CLEAR_WORDS;
+  if (is_a_lot) team_open(adaptive->marking->team, clear_task, &clearing);
+  clear_task(&clearing, 0);
+  if (is_a_lot) team_close(adaptive->marking->team);
+}
+
+static size_t total_width(const Adaptive *adaptive) {
+  size_t total = 0;
+  for (unsigned i = 0; i < adaptive->marking->options.threads; i++)
+    total += atomic_load_explicit(&adaptive->hands[i].width, memory_order_relaxed) +
+             deque_size(&adaptive->marking->workers[i].deque);
+  return total;
+}
+
+/* Between stints: feeds idle workers, and asks for another gear if one would do better. */
+static void look_around(Adaptive *adaptive, Hand *hand) {
+  Frontier *frontier = &hand->frontier;
+  const Tuning *tuning = &adaptive->tuning;
+  size_t size = frontier_size(frontier);
+  unsigned active = atomic_load_explicit(&adaptive->active.workers, memory_order_relaxed);
+  atomic_store_explicit(&hand->width, size, memory_order_relaxed);
+  if (address_order_suits(adaptive, hand, active)) {
+    atomic_store(&adaptive->wants_address_order, true);
+    atomic_store(&adaptive->changing, true);
+  } else if (size > 0 && size < tuning->narrow && total_width(adaptive) < tuning->share / 2) {
+    atomic_store(&adaptive->changing, true);
+  } else if (active < adaptive->marking->options.threads && size >= tuning->share &&
+             deque_size(&frontier->worker->deque) == 0) {
+    frontier_spill(frontier, size / 2);
+  }
+}
+
+static bool is_changing(const Adaptive *adaptive) {
+  return atomic_load_explicit(&adaptive->changing, memory_order_relaxed);
+}
+
+static void mark_while_active(Adaptive *adaptive, Hand *hand) {
+  Frontier *frontier = &hand->frontier;
+  while (!is_changing(adaptive) &&
+         (frontier_has_work(frontier) || steal_work(frontier->worker, PREFETCH_STEAL_MOST))) {
+    worker_turn_to(frontier->worker, ACTIVITY_BUSY, prefetch_gear);
+    hand->credit += prefetch_together(frontier, adaptive->tuning.stint);
+    look_around(adaptive, hand);
+  }
+  frontier_spill(frontier, 0);
+  atomic_store_explicit(&hand->width, 0, memory_order_relaxed);
+  worker_turn_to(frontier->worker, ACTIVITY_IDLE, NULL);
+}
+
+/* The counter protocol, with only the leader active at first. */
+static void share_task(void *context, unsigned member) {
+  Adaptive *adaptive = context;
+  Hand *hand = &adaptive->hands[member];
+  if (member > 0 && active_watch(&adaptive->active, hand->frontier.worker)) return;
+  do {
+    mark_while_active(adaptive, hand);
+  } while (!active_leave(&adaptive->active, adaptive->marking) && !is_changing(adaptive) &&
+           !active_watch(&adaptive->active, hand->frontier.worker));
+}
+
+void adaptive_share(Adaptive *adaptive) {
+  atomic_store(&adaptive->active.workers, 1);
+  atomic_store(&adaptive->changing, false);
+  adaptive_with_team(adaptive, share_task);
+}
