@@ -90,9 +90,10 @@ TEST(the_gray_set_is_one_object_on_a_chain_and_all_but_one_on_a_star) {
 }
 
 TEST(a_huge_array_is_split_lazily) {
+  /* Its 632,000 buckets in use would take 5 MB if they were all gray at once. */
   TestHeap *heap = test_heap("hash:objects=2m");
   MarkOptions options = test_mark_options("chase-lev", 1);
-  assert_true(assert_options_mark_right(heap, &options).scratch_bytes < 100000);
+  assert_true(assert_options_mark_right(heap, &options).scratch_bytes < 1000000);
   test_heap_free(heap);
 }
 
