@@ -1,4 +1,5 @@
 """Cases as report.json gives them: the columns of summary.csv, by name."""
+from operator import itemgetter
 from typing import Any, Callable, Hashable, Iterable, NamedTuple, Optional, Sequence, TypeVar
 
 Case = dict[str, Any]
@@ -59,7 +60,7 @@ def _phrase(key: str, value: str) -> str:
         phrase = phrase.replace("ies", "y").rstrip("s")
     if key == "objects":
         value = f"{int(value):,}"
-    return phrase.format(value)
+    return phrase.replace(" ", "\N{NO-BREAK SPACE}").format(value)
 
 
 class Namer:
@@ -69,7 +70,7 @@ class Namer:
         def varies(key: str, among: Sequence[Case]) -> bool:
             return len({case[key] for case in among if case[key] or key == "parameters"}) > 1
 
-        workloads = grouped(cases, lambda case: case["workload"]).values()
+        workloads = grouped(cases, itemgetter("workload")).values()
         self.shown = {"workload", *always}
         self.shown |= {key for key in GRAPH_KEYS if any(varies(key, same) for same in workloads)}
         self.shown |= {key for key in SETTING_KEYS + ("threads",) if varies(key, cases)}

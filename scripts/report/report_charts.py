@@ -5,7 +5,7 @@ Layout is by hand, in inches, because matplotlib's own would measure every label
 import dataclasses
 import math
 import textwrap
-from typing import Any, Callable, Optional, Sequence
+from typing import Any, Optional, Sequence
 
 import matplotlib
 from matplotlib import ticker
@@ -84,7 +84,10 @@ def _tick_text(value: float, _: object) -> str:
 def _apply_scale(axes: Any, name: str, scale: Scale, points: Sequence[Estimate]) -> None:
     """A very wide interval runs off the edge, and does not flatten everything else."""
     values = [point.value for point in points] + [scale.reference] * (scale.reference is not None)
-    forward: Callable[[Any], float] = math.log10 if scale.logarithmic else float
+
+    def forward(value: Any) -> float:
+        return math.log10(value) if scale.logarithmic else float(value)
+
     least, most = forward(min(values, default=1)), forward(max(values, default=1))
     reach = 0.5 if scale.logarithmic else max(most - least, abs(most), 1e-9)
     low = max(min([least, *(forward(point.low or 1e-300) for point in points)]), least - reach)

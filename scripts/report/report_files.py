@@ -6,6 +6,7 @@ import json
 import os
 import pathlib
 import re
+import sys
 import warnings
 from typing import Any, Callable, Optional, Sequence
 
@@ -16,6 +17,8 @@ from report_plots import Plot, headline_column, history, plots_of_run, run_label
 
 # Each process that draws holds its own matplotlib.
 MOST_PROCESSES = 8
+# Enough for 200 cases. More would take long to draw and would not be read; --only picks cases.
+MOST_PAGES = 20
 
 
 @dataclasses.dataclass
@@ -38,6 +41,14 @@ def _sections(runs: Sequence[Run], only: str) -> list[Section]:
                         plots_of_run(drawn["cases"], run["baseline"]))
                 for number, (run, drawn) in enumerate(zip(runs, chosen), 1) if "tables" in run]
     return sections[::-1] + ([Section(None, "", history(chosen))] if len(runs) > 1 else [])
+
+
+def _limit_pages(plots: Sequence[Plot]) -> None:
+    """Every plot keeps its first page, and the longest give way first."""
+    for _ in range(sum(len(plot.pages) for plot in plots) - max(MOST_PAGES, len(plots))):
+        longest = max(plots, key=lambda plot: len(plot.pages))
+        longest.pages.pop()
+        longest.pages_left_out += 1
 
 
 def _save(draw: Callable[[], Any], stem: pathlib.Path) -> None:
@@ -65,7 +76,7 @@ def _draw(sections: Sequence[Section], folder: pathlib.Path) -> None:
 
 def _origin(run: Run) -> str:
     facts = run["folders"][0]["facts"]
-    return ", ".join(f"{key} {facts[key]}" for key in ("cpu", "commit", "started") if facts.get(key))
+    return ", ".join(f"{key} {facts[key]}" for key in ("cpu", "commit", "started") if key in facts)
 
 
 def _warnings(run: Run) -> list[str]:
@@ -94,6 +105,13 @@ def write_all(out: str, only: str) -> pathlib.Path:
     folder = pathlib.Path(out)
     runs = json.loads((folder / "report.json").read_text("utf-8", errors="replace"))
     sections = _sections(runs, only)
+    plots = [plot for section in sections for plot in section.plots]
+    _limit_pages(plots)
+    for plot in plots:
+        if plot.pages_left_out:
+            print(f"grayset: {plot.name}: drew {len(plot.pages)} of"
+                  f" {len(plot.pages) + plot.pages_left_out} pages; --only TEXT picks the cases",
+                  file=sys.stderr)
     _draw(sections, folder / "plots")
     templates = jinja2.Environment(loader=jinja2.FileSystemLoader(pathlib.Path(__file__).parent),
                                    autoescape=jinja2.select_autoescape(["html"]), trim_blocks=True,
@@ -101,7 +119,8 @@ def write_all(out: str, only: str) -> pathlib.Path:
     templates.globals.update(
         zip=zip, origin=_origin, warnings=_warnings, run_label=run_label,
         plain=lambda text: re.sub(r"[^\w ,.:/=-]", lambda found: f"&#{ord(found[0])};", text),
-        embedded=lambda stem: base64.b64encode((folder / f"plots/{stem}.svg").read_bytes()).decode())
+        embedded=lambda stem: base64.b64encode((folder / f"plots/{stem}.svg").read_bytes()).decode()
+    )
     for name in ("report.html", "summary.md"):
         text = templates.get_template(name).render(sections=sections, runs=runs)
         (folder / name).write_text(text + "\n", "utf-8")

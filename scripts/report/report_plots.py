@@ -1,6 +1,7 @@
 """Which plots a report has, and which columns of the summary each one shows."""
 import dataclasses
 import functools
+from operator import itemgetter
 from typing import Any, Callable, Iterable, Optional, Sequence
 
 from report_cases import (ALL_KEYS, GRAPH_KEYS, SETTING_KEYS, Case, Estimate, Namer, Run, chunks,
@@ -11,8 +12,6 @@ PAUSE_KINDS = ("full", "start", "final", "handshake", "slice", "assist", "stall"
 # What fits on a page of a paper.
 ROWS_PER_PAGE = 40
 PANELS_PER_PAGE = 12
-# Of one plot. More would take long to draw and would not be read; --only chooses among them.
-MOST_PAGES = 5
 
 
 @dataclasses.dataclass
@@ -21,7 +20,7 @@ class Plot:
     title: str
     caption: str
     pages: list[Callable[[], Any]]
-    pages_left_out: int
+    pages_left_out: int = 0
 
 
 def _plot(name: str, title: str, caption: str, items: Sequence[Item], per_page: int,
@@ -33,7 +32,7 @@ def _plot(name: str, title: str, caption: str, items: Sequence[Item], per_page: 
     pages: list[Callable[[], Any]] = [
         functools.partial(draw, heading if len(parts) > 1 else title, part, *arguments)
         for heading, part in zip(titles, parts)]
-    return Plot(name, title, caption, pages[:MOST_PAGES], max(len(pages) - MOST_PAGES, 0))
+    return Plot(name, title, caption, pages)
 
 
 def _without(keys: Sequence[str], *left_out: str) -> list[str]:
@@ -41,7 +40,13 @@ def _without(keys: Sequence[str], *left_out: str) -> list[str]:
 
 
 def _failures(cases: Iterable[Case], name: Callable[[Case], str]) -> list[str]:
-    return [f"{name(case)}: {case['status']}".lstrip(": ") for case in cases if has_failed(case)]
+    """Names the failed cases, or counts them where there is no room for names."""
+    notes = []
+    for status, same in grouped(filter(has_failed, cases), itemgetter("status")).items():
+        names = " and ".join(map(name, same))
+        notes.append(f"{len(same)} cases: {status}" if len(same) > 1 and len(names) > 50
+                     else f"{names}: {status}".lstrip(": "))
+    return notes
 
 
 def _points(case: Case, series: str,
@@ -55,7 +60,8 @@ def _series(items: Sequence[Item]) -> list[str]:
 
 
 def _dots(name: str, title: str, caption: str, cases: Sequence[Case], series_key: str,
-          panels: Sequence[tuple[str, float, Scale]], markers: Sequence[str] = ()) -> Optional[Plot]:
+          panels: Sequence[tuple[str, float, Scale]],
+          markers: Sequence[str] = ()) -> Optional[Plot]:
     """A panel is a column, the factor to its unit, and its scale."""
     namer = Namer(cases, ["barrier", "threads" if series_key else ""])
     rows = []
@@ -78,7 +84,8 @@ def _panels(cases: Sequence[Case], panel_name: Callable[[Case], str],
     for label, same in grouped(cases, panel_name).items():
         for lines in chunks(list(grouped(same, line_name).values()), len(COLOURS)):
             drawn = [case for line in lines for case in line]
-            marks = [mark for case in drawn for mark in _points(case, line_name(case), points(case))]
+            marks = [mark for case in drawn
+                     for mark in _points(case, line_name(case), points(case))]
             panels.append((Item(label, marks, _failures(drawn, point_name)), drawn))
     return [(panel, drawn) for panel, drawn in panels if panel.points or panel.failures]
 
@@ -98,8 +105,7 @@ def _speedup(cases: Sequence[Case], markers: Sequence[str]) -> Optional[Plot]:
                      lambda case: namer(case, SETTING_KEYS + ("threads",)),
                      lambda case: [(int(case["threads"]), estimate(case, "speedup"))])
     for panel, drawn in panels:
-        panel.ideal = dict(sorted((int(case["threads"]), case["ideal_speedup"])
-                                  for case in drawn if not has_failed(case)))
+        panel.ideal = {count: count for count in sorted(int(case["threads"]) for case in drawn)}
     counts = sorted({int(case["threads"]) for case in swept}) or [1]
     wide = counts[-1] > 16 and len(counts) < counts[-1] / 2
     ticks = [count for count in counts if not wide or count & (count - 1) == 0] or counts
@@ -140,7 +146,7 @@ def _pauses(cases: Sequence[Case]) -> Optional[Plot]:
 def _utilisation(cases: Sequence[Case]) -> Optional[Plot]:
     namer = Namer(cases, ["barrier"])
     panels = _panels(cases, lambda case: namer(case, _without(ALL_KEYS, "barrier")),
-                     lambda case: case["barrier"], lambda case: case["barrier"],
+                     itemgetter("barrier"), itemgetter("barrier"),
                      lambda case: [(window / 1e6, Estimate(*[100 * share] * 3))
                                    for window, share in case["utilisation"]])
     return _lines("utilisation", "Minimum mutator utilisation",
@@ -152,6 +158,7 @@ def _utilisation(cases: Sequence[Case]) -> Optional[Plot]:
 def plots_of_run(cases: Sequence[Case], baseline: str) -> list[Plot]:
     alone = [case for case in cases if not case["barrier"]]
     beside = [case for case in cases if case["barrier"]]
+    with_mutators = {case["workload"] for case in beside}
     markers = list(dict.fromkeys(case["marker"] for case in cases))
     intervals = "Bars are 95% intervals."
     plots = [
@@ -176,7 +183,7 @@ def plots_of_run(cases: Sequence[Case], baseline: str) -> list[Plot]:
               [case for case in beside if case["barrier"] != "none"], "",
               [("mutator_ns", 1e-6, Scale("wall time (ms)", reference=0)),
                ("total_cpu_ns", 1e-6, Scale("CPU time, with the collector's (ms)", reference=0))]),
-        _pauses(beside or alone),
+        _pauses([case for case in cases if not beside or case["workload"] in with_mutators]),
         _utilisation(beside),
         _dots("floating", "Floating garbage: marked, but unreachable when the cycle ends",
               intervals, beside, "",
@@ -196,7 +203,7 @@ def run_label(run: Run) -> str:
 
 def history(runs: Sequence[Run]) -> list[Plot]:
     cases = [{**case, "run": number} for number, run in enumerate(runs, 1) for case in run["cases"]]
-    repeated = [case for same in grouped(cases, lambda case: case["case"]).values()
+    repeated = [case for same in grouped(cases, itemgetter("case")).values()
                 if len(same) > 1 for case in same]
     namer = Namer(repeated, ["marker", "barrier"])
 
@@ -211,5 +218,6 @@ def history(runs: Sequence[Run]) -> list[Plot]:
                                for number in range(len(runs), 0, -(len(runs) // 9 + 1))}
     plot = _lines("history", "History",
                   "Bars are 95% intervals within each run. They leave out drift between runs.",
-                  [panel for panel, _ in panels], Scale("run", ticks=ticks), Scale("time (ms)", True))
+                  [panel for panel, _ in panels], Scale("run", ticks=ticks),
+                  Scale("time (ms)", True))
     return [plot] if plot else []

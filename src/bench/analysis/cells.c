@@ -6,18 +6,8 @@
 
 #include "base/units.h"
 
-/* Whether the two graphs of one workload differ in this key, which its text then does not show. */
-static unsigned graph_differences(const CaseData *a, const CaseData *b) {
-  unsigned keys = 0;
-  for (Key key = 0; key < KEY_MARKER; key++)
-    keys |= (unsigned)(strcmp(a->keys[key], b->keys[key]) != 0) << key;
-  return keys & 1 << KEY_WORKLOAD ? 0 : keys;
-}
-
 void key_choice_add(KeyChoice *choice, const CaseData *data) {
-  /* A sweep's graphs follow one another in the plan. */
-  if (choice->previous) choice->varying |= graph_differences(choice->previous, data);
-  choice->previous = data;
+  choice->varying |= data->swept_keys;
   for (Key key = KEY_MARKER; key < KEY_COUNT; key++) {
     if (!*data->keys[key] && key != KEY_PARAMETERS) continue;
     if (!choice->values[key]) choice->values[key] = data->keys[key];
@@ -73,10 +63,9 @@ Cell cell_time(Estimate nanoseconds) {
 }
 
 static Cell ratio_digits(double ratio) {
-  Cell cell;
-  bool plain = ratio >= 0.1 && ratio < 10;
-  snprintf(cell.text, sizeof cell.text, plain ? "%.*f" : "%.*g", ratio < 10 ? 2 : 3, ratio);
-  return cell;
+  if (ratio < 0.001) return (Cell){"<0.001"};
+  if (ratio > 9999) return (Cell){">9999"};
+  return cell_number(ratio, ratio < 0.1 ? 3 : ratio < 10 ? 2 : ratio < 100, "");
 }
 
 Cell cell_ratio(Estimate ratio) {

@@ -9,8 +9,7 @@
  * Starts as all zeros. */
 typedef struct {
   const char *values[KEY_COUNT]; /* the first that each had */
-  const CaseData *previous;
-  unsigned varying; /* a bit for each key */
+  unsigned varying;              /* a bit for each key */
 } KeyChoice;
 
 void key_choice_add(KeyChoice *choice, const CaseData *data);

@@ -53,8 +53,7 @@ static const struct {
       {"live_bytes"},
       {"lost_objects"},
       {"floating_objects"},
-      {"heap_bytes"},
-      {"depth"}}},
+      {"heap_bytes"}}},
     {"pauses.csv",
      sizeof(PauseRow),
      {{"invocation", FIELD_FILLED},
@@ -85,6 +84,11 @@ static const struct {
 
 static int order_by_name(const void *a, const void *b) {
   return strcmp(((const CaseData *)a)->name, ((const CaseData *)b)->name);
+}
+
+static int order_by_workload(const void *a, const void *b) {
+  return strcmp(((const CaseData *)a)->keys[KEY_WORKLOAD],
+                ((const CaseData *)b)->keys[KEY_WORKLOAD]);
 }
 
 static int order_by_graph(const void *a, const void *b) {
@@ -281,22 +285,22 @@ static bool refuse_repeated_cycles(const CaseData *data, Error *error) {
 static void keep_node(__attribute__((unused)) void *node) {}
 
 static bool link_graphs(RunData *run, Error *error) {
-  void *last_by_graph = NULL;
-  bool ok = true;
-  for (size_t i = 0; ok && i < run->case_count; i++) {
-    CaseData *data = run->cases[i], **last = tsearch(data, &last_by_graph, order_by_graph);
-    if (!last) {
-      ok = error_set(error, "out of memory");
-    } else if (*last == data) {
-      data->first_of_graph = data;
-    } else {
-      data->first_of_graph = (*last)->first_of_graph;
-      (*last)->next_of_graph = data;
-      *last = data;
-    }
+  void *last_by_graph = NULL, *first_by_workload = NULL;
+  size_t linked = 0;
+  for (; linked < run->case_count; linked++) {
+    CaseData *data = run->cases[linked];
+    CaseData **last = tsearch(data, &last_by_graph, order_by_graph);
+    CaseData **first = tsearch(data, &first_by_workload, order_by_workload);
+    if (!last || !first) break;
+    for (Key key = 0; key < KEY_MARKER; key++)
+      if (strcmp(data->keys[key], (*first)->keys[key]) != 0) data->swept_keys |= 1 << key;
+    data->first_of_graph = *last == data ? data : (*last)->first_of_graph;
+    if (*last != data) (*last)->next_of_graph = data;
+    *last = data;
   }
   tdestroy(last_by_graph, keep_node);
-  return ok;
+  tdestroy(first_by_workload, keep_node);
+  return linked == run->case_count || error_set(error, "out of memory");
 }
 
 bool run_data_add_folder(RunData *run, const ResultFolder *folder, Error *error) {

@@ -34,7 +34,7 @@ extern const char *const key_names[KEY_COUNT];
 /* Every row starts with its invocation and its place in it, by which the rows are sorted. */
 typedef struct {
   double invocation, cycle, status, mark_ns, cpu_ns, termination_ns, threads_used;
-  double live_objects, live_bytes, lost_objects, floating_objects, heap_bytes, depth;
+  double live_objects, live_bytes, lost_objects, floating_objects, heap_bytes;
 } CycleRow;
 
 typedef struct {
@@ -67,6 +67,7 @@ typedef struct CaseData {
   char *flags, *detail;       /* either may be NULL */
   Rows rows[ROW_KINDS];       /* only those of finished invocations */
   struct CaseData *first_of_graph, *next_of_graph; /* the cases that mark the same graph */
+  unsigned swept_keys; /* a bit for each in which its graph differs from its workload's first */
 } CaseData;
 
 typedef struct {

@@ -128,8 +128,6 @@ static bool summarise_case(CaseData *data, CaseSummary *own, Error *error) {
   own->heap_bytes = median_of_cycles(&own->figures, offsetof(CycleRow, heap_bytes));
   own->threads_used = median_of_cycles(&own->figures, offsetof(CycleRow, threads_used));
   own->termination_ns = median_of_cycles(&own->figures, offsetof(CycleRow, termination_ns));
-  double depth = median_of_cycles(&own->figures, offsetof(CycleRow, depth));
-  own->ideal_speedup = fmin(case_data_threads(data), depth > 0 ? own->live_objects / depth : NAN);
   const CycleRow *rows = data->rows[ROWS_CYCLES].items;
   for (size_t i = 0; i < data->rows[ROWS_CYCLES].count; i++)
     if (!isnan(rows[i].lost_objects))

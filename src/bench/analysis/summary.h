@@ -16,7 +16,6 @@ typedef struct {
   PauseStatistics pauses;
   double live_objects, heap_bytes, threads_used, termination_ns; /* medians of all cycles */
   double lost_objects;                                           /* their sum */
-  double ideal_speedup; /* the threads, or what the graph's depth allows if that is less */
 
   /* The other's time over this one's. */
   Ratio speedup, speedup_vs_best, speedup_vs_peers;

@@ -32,7 +32,6 @@ static void throughput_columns(const CaseSummary *own, ColumnSink *sink) {
   whole_estimate(sink, "objects_per_s", own->estimates[FIGURE_OBJECTS_PER_S]);
   whole_estimate(sink, "bytes_per_s", own->estimates[FIGURE_BYTES_PER_S]);
   column_estimate(sink, "speedup", own->speedup.estimate);
-  sink->number(sink, "ideal_speedup", own->ideal_speedup);
   column_estimate(sink, "efficiency", own->efficiency);
   column_estimate(sink, "speedup_vs_best", own->speedup_vs_best.estimate);
   sink->text(sink, "best_marker", key_of(own->speedup_vs_best.against, KEY_MARKER));

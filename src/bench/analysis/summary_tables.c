@@ -76,6 +76,13 @@ static void peer_means_table(const Selection *selection, Document *document) {
     document_number(document, "least", "%.2f", least);
     document_number(document, "heaps", "%zu of %zu", mean.count, heaps);
   }
+  size_t absent = 0;
+  for (const CaseSummary *own = NULL; (own = next_case(selection, own));)
+    absent += case_data_is_peer(own->data) && isnan(own->estimates[FIGURE_MARK_NS].value);
+  if (absent)
+    document_note(document,
+                  "Cases of peers without a time: %zu. One of them might have been the fastest.",
+                  absent);
 }
 
 static void marking_table(const Selection *selection, Document *document) {
