@@ -37,11 +37,11 @@ typedef struct {
   char batch_text[BATCH_BYTES];
   size_t batched, batched_bytes;
 
-  OpeningRow opening[OPENING_ROWS], titles[OPENING_ROWS];
+  OpeningRow header, opening[OPENING_ROWS], titles[OPENING_ROWS];
   unsigned title_count;
   uint64_t rows_read;
   uint64_t last_worded_row;       /* counted from 1: the last with a name that is no number */
-  uint64_t prose_line, pair_line; /* between spaces, the last with three words, and with two */
+  uint64_t prose_line, pair_line; /* the last with three words between spaces, and with two */
   uint32_t dropped_names;         /* those of headings, which are the first in `names` */
 
   size_t root_capacity;
@@ -68,24 +68,40 @@ static bool flush_batch(EdgeList *list) {
   return true;
 }
 
-static bool add_edge(EdgeList *list, Span source, Span target) {
-  size_t bytes = source.length + target.length;
+static inline bool add_keyed_edge(EdgeList *list, const Span names[2], const uint64_t keys[2]) {
+  size_t bytes = names[0].length + names[1].length;
   if (list->batched_bytes + bytes > BATCH_BYTES && !flush_batch(list)) return false;
-  const Span pair[] = {source, target};
   list->rows_read++;
   for (unsigned i = 0; i < 2; i++) {
-    Span name = pair[i];
-    uint64_t key = name_key(name);
-    number_map_prefetch(&list->names.map, key);
-    if (key & NAME_KEY_HASHED && !field_is_numeric(name)) list->last_worded_row = list->rows_read;
-    if ((key & NAME_KEY_HASHED || !list->names.forget_numbers) && bytes <= BATCH_BYTES) {
-      name.text = memcpy(list->batch_text + list->batched_bytes, name.text, name.length);
-      list->batched_bytes += name.length;
-    }
-    list->batch[list->batched].key = key;
-    list->batch[list->batched++].text = name;
+    number_map_prefetch(&list->names.map, keys[i]);
+    Span *text = &list->batch[list->batched].text;
+    list->batch[list->batched++].key = keys[i];
+    if (list->names.forget_numbers && !(keys[i] & NAME_KEY_HASHED)) continue;
+    *text = names[i];
+    if (bytes > BATCH_BYTES) continue; /* too long to copy, so it is looked up at once */
+    text->text = memcpy(list->batch_text + list->batched_bytes, text->text, text->length);
+    list->batched_bytes += text->length;
   }
   return (list->batched < BATCH_NAMES && bytes <= BATCH_BYTES) || flush_batch(list);
+}
+
+static bool add_edge(EdgeList *list, Span source, Span target) {
+  if (!field_is_numeric(source) || !field_is_numeric(target))
+    list->last_worded_row = list->rows_read + 1;
+  return add_keyed_edge(list, (Span[]){source, target},
+                        (uint64_t[]){name_key(source), name_key(target)});
+}
+
+static bool read_numeric_rows(EdgeList *list) {
+  Rows *rows = &list->rows;
+  if (list->rows_read < OPENING_ROWS || list->dialect.source != 0 || list->dialect.target != 1 ||
+      list->dialect.exported)
+    return true;
+  for (uint64_t numbers[2]; rows_next_numbers(rows, numbers);) {
+    if (rows->fields == 2) list->pair_line = rows->line;
+    if (!add_keyed_edge(list, rows->field, numbers)) return false;
+  }
+  return true;
 }
 
 static OpeningRow describe(const Rows *rows, Span source, Span target) {
@@ -126,9 +142,13 @@ static bool read_exported_row(EdgeList *list, Span source, Span target, Graph *g
 
 /* Whether the row is the header again, as in files that were joined. */
 static bool repeats_header(const EdgeList *list, Span source, Span target) {
-  const OpeningRow *header = &list->titles[0];
-  return span_is(source, header->source) && span_is(target, header->target) &&
+  return span_is(source, list->header.source) && span_is(target, list->header.target) &&
          (!list->dialect.exported || span_is(rows_field(&list->rows, 2), EXPORTED_ROOT_COLUMN));
+}
+
+static void note_title(EdgeList *list, Span source, Span target) {
+  if (list->title_count < OPENING_ROWS)
+    list->titles[list->title_count++] = describe(&list->rows, source, target);
 }
 
 static bool read_row(EdgeList *list, Graph *graph) {
@@ -137,21 +157,22 @@ static bool read_row(EdgeList *list, Graph *graph) {
   Span source = rows_field(rows, dialect->source), target = rows_field(rows, dialect->target);
   if (unlikely(rows->line <= dialect->header_line)) {
     if (rows->line == dialect->header_line)
-      list->titles[0] = describe(rows, source, target);
-    else if (rows->fields == dialect->header_fields && list->title_count < OPENING_ROWS - 1)
-      list->titles[++list->title_count] = describe(rows, source, target);
+      list->header = describe(rows, source, target);
+    else if (rows->fields == dialect->header_fields)
+      note_title(list, source, target);
     return true;
   }
   if (dialect->header_line && repeats_header(list, source, target)) return true;
   if (dialect->exported) return read_exported_row(list, source, target, graph);
   if (unlikely(!source.length || !target.length)) {
     bool is_title = !list->rows_read && !dialect->header_line && rows->fields == 1;
+    if (is_title) note_title(list, source, target);
     return is_title || fail_one_name(list, source.length ? source : target);
   }
   if (unlikely(list->rows_read < OPENING_ROWS))
     list->opening[list->rows_read] = describe(rows, source, target);
   if (!add_edge(list, source, target)) return false;
-  if (dialect->separator == ' ' && rows->fields == 2) list->pair_line = rows->line;
+  if (rows->fields == 2) list->pair_line = rows->line;
   if (dialect->separator == ' ' && rows->fields > 2 && list->last_worded_row == list->rows_read &&
       (isalpha((unsigned char)rows->field[2].text[0]) || rows->field[2].text[0] & 0x80))
     list->prose_line = rows->line;
@@ -165,19 +186,22 @@ static uint32_t find_object(const void *context, Span name) {
                                                               : number - list->dropped_names;
 }
 
-/* What stands above the header is a title, unless it reads like an edge of this graph. */
+static bool is_name(const EdgeList *list, const char *text) {
+  return find_object(list, span_of(text)) != GRAPH_NULL ||
+         (list->header.line &&
+          (strcmp(text, list->header.source) == 0 || strcmp(text, list->header.target) == 0));
+}
+
+/* What stands above the header or the first edge is a title, unless it reads like part of this
+ * graph. */
 static bool check_titles(EdgeList *list) {
-  for (const OpeningRow *row = list->titles + 1; row <= list->titles + list->title_count; row++)
-    if ((find_object(list, span_of(row->source)) != GRAPH_NULL &&
-         find_object(list, span_of(row->target)) != GRAPH_NULL) ||
-        (field_is_numeric(span_of(row->source)) && field_is_numeric(span_of(row->target))) ||
-        strcmp(row->source, list->titles[0].source) == 0 ||
-        strcmp(row->target, list->titles[0].source) == 0 ||
-        strcmp(row->target, list->titles[0].target) == 0)
+  for (const OpeningRow *row = list->titles; row < list->titles + list->title_count; row++)
+    if ((is_name(list, row->source) && (!*row->target || is_name(list, row->target))) ||
+        (field_is_numeric(span_of(row->source)) && field_is_numeric(span_of(row->target))))
       return lines_fail_at(&list->rows.lines, row->line,
-                           "this looks like an edge, but line %" PRIu64
-                           " looks like the header; start the file with the header from%cto",
-                           list->dialect.header_line, list->dialect.separator);
+                           "this may be a title or part of the graph. If it is a title, put # "
+                           "before it; if not, start the file with a header such as from%cto",
+                           list->dialect.separator);
   return true;
 }
 
@@ -205,13 +229,20 @@ static bool is_wordy(const OpeningRow *row) {
          !strpbrk(row->target, "0123456789");
 }
 
-static bool drop_headings(EdgeList *list, const char *roots) {
+static bool drop_headings(EdgeList *list, const char *roots, Graph *graph) {
   Edges *edges = &list->edges;
   const OpeningRow *first = list->opening;
-  unsigned isolated = list->dialect.header_line ? 0 : count_isolated_rows(edges);
+  unsigned isolated = list->dialect.exported ? 0 : count_isolated_rows(edges);
   unsigned headings = isolated;
   while (headings && !is_heading(list, headings - 1)) headings--;
   if (roots && strcmp(roots, first->source) == 0) return true; /* the user says that it is data */
+  if (list->header.line) {
+    if (headings)
+      reader_notice(graph,
+                    "line %" PRIu64 " was read as an edge; if it is a heading, put # before it",
+                    first->line);
+    return true;
+  }
   if (!headings)
     return !isolated || !is_wordy(first) ||
            lines_fail_at(&list->rows.lines, first->line,
@@ -219,6 +250,7 @@ static bool drop_headings(EdgeList *list, const char *roots) {
                          "If it is, put # before it; if it is an edge, put the header "
                          "source%ctarget above it",
                          first->source, first->target, list->dialect.separator);
+  reader_notice(graph, "line %" PRIu64 " was read as a header", first[headings - 1].line);
   list->dropped_names = 2 * headings;
   edges->count -= headings;
   for (size_t i = 0; i < edges->count; i++)
@@ -257,13 +289,14 @@ static bool set_roots(const EdgeList *list, const char *roots, Graph *graph) {
 static bool read_graph(EdgeList *list, const ReadOptions *options, Graph *graph) {
   Lines *lines = &list->rows.lines;
   while (rows_next(&list->rows))
-    if (!read_row(list, graph)) return false;
+    if (!read_row(list, graph) || !read_numeric_rows(list)) return false;
   if (lines->failed || !flush_batch(list)) return false;
   if (!list->names.map.count)
     return lines_fail_at(lines, MAX(lines->number, 1),
                          "the file has no edges: rows with a source and a target, separated by a "
                          "comma, semicolon, tab or space");
-  if (!check_titles(list) || !drop_headings(list, options->roots) || !check_word_counts(list) ||
+  if (!check_titles(list) || !drop_headings(list, options->roots, graph) ||
+      !check_word_counts(list) ||
       !edges_build(&list->edges, list->names.map.count - list->dropped_names, options->keep_labels,
                    graph, list->error) ||
       !set_roots(list, options->roots, graph))

@@ -22,7 +22,7 @@ static const Choice *const rows[] = {
 const ChoiceTable formats = {"format", rows};
 
 /* How much of a file its format is recognised by. */
-enum { OPENING_BYTES = 4096 };
+enum { OPENING_BYTES = 300 };
 
 static const Format *recognise(Input *input, Error *error) {
   if (!input_fill(input, OPENING_BYTES) || !unsupported_check(input, error)) return NULL;

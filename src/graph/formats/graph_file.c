@@ -16,7 +16,7 @@ typedef struct {
 
 static const Header blank_header = {.magic = {'G', 'R', 'A', 'Y', 'S', 'E', 'T', '1'}};
 
-enum { WORD = sizeof(uint32_t), WORDS_AT_ONCE = 16 << 10 };
+enum { WORD = sizeof(uint32_t), WORDS_AT_ONCE = 4096 };
 
 static bool recognise(const Input *input) { return input_starts_with(input, "GRAYSET"); }
 

@@ -95,7 +95,7 @@ static bool read_instance(Hprof *hprof) {
   uint32_t object = place_object(hprof, address, length, 1 + class->offsets);
   if (object == GRAPH_NULL) return false;
   uint32_t *slot = graph->target + graph->first_slot[object];
-  *slot++ = addresses_resolve(&hprof->index, class->id);
+  *slot++ = class->object;
   for (uint32_t i = 0; i < class->offsets; i++)
     *slot++ = addresses_resolve(&hprof->index,
                                 hprof_id(bytes + classes->offsets[class->first_offset + i], id));
@@ -270,10 +270,11 @@ static bool place_classes(Hprof *hprof) {
   Graph *graph = hprof->graph;
   const HprofClasses *classes = &hprof->classes;
   for (uint32_t i = 0; i < classes->ids.count; i++) {
-    const HprofClass *class = &classes->items[i];
+    HprofClass *class = &classes->items[i];
     if (!class->defined) continue;
     uint32_t object = place_object(hprof, class->id, class->static_bytes, class->references);
     if (object == GRAPH_NULL) return false;
+    class->object = object;
     for (size_t slot = 0; slot < class->references; slot++)
       graph->target[graph->first_slot[object] + slot] = addresses_resolve(
           &hprof->index, classes->references.items[class->first_reference + slot]);

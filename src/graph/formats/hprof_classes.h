@@ -21,6 +21,7 @@ typedef struct {
   size_t first_field, fields;
   size_t first_reference, references;
   uint64_t static_bytes;
+  uint32_t object; /* its own index in the graph */
 
   uint64_t first_instance; /* the offset of its record; 0 if the class has no instance */
   uint32_t instance_bytes;

@@ -9,9 +9,6 @@
 
 #include "base/allocate.h"
 
-/* Small enough that what the kernel has just copied is still in the cache when it is parsed. */
-enum { READ_BYTES = 128 << 10 };
-
 /* Lets AddressSanitizer see a reader stray into the part of the window that holds no data. */
 #ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
 #include <sanitizer/asan_interface.h>
@@ -56,7 +53,7 @@ bool input_fill(Input *input, size_t bytes) {
   size_t kept = input_available(input);
   if (kept >= bytes || input->exhausted) return true;
   memmove(input->window, input->next, kept);
-  size_t wanted = MIN(MAX(bytes - kept, READ_BYTES), INPUT_WINDOW - kept);
+  size_t wanted = MIN(MAX(bytes - kept, INPUT_STEP), INPUT_WINDOW - kept);
   ASAN_UNPOISON_MEMORY_REGION(input->window + kept, wanted);
   size_t got = gzfread(input->window + kept, 1, wanted, input->file);
   input->next = input->window;

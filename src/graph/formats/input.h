@@ -7,8 +7,14 @@
 #include "base/common.h"
 #include "base/error.h"
 
-/* The most that a reader can see at once, and so the longest line of a text format. */
-enum { INPUT_WINDOW = 1 << 20 };
+/* The window is the most that a reader can see at once. A step is small enough that what the kernel
+ * has just copied is still in the cache when it is parsed. For fuzzing both shrink, so that short
+ * inputs move the window. */
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+enum { INPUT_WINDOW = 20 << 10, INPUT_STEP = 61 };
+#else
+enum { INPUT_WINDOW = 1 << 20, INPUT_STEP = 128 << 10 };
+#endif
 
 typedef struct {
   const char *path;

@@ -3,7 +3,7 @@
 #include <ctype.h>
 
 /* A snapshot's allocation traces nest about 70 deep, and V8 cuts strings to 1,024 characters. */
-enum { MAX_DEPTH = 1000, MAX_TOKEN_BYTES = 16 << 20 };
+enum { MAX_DEPTH = 1000, LONG_TOKEN_BYTES = 1024, MAX_TOKEN_BYTES = 16 << 20 };
 
 static int on_number(void *context, const char *text, size_t length) {
   Json *json = context;
@@ -75,18 +75,37 @@ static bool fail(const Json *json, yajl_status status) {
   return false;
 }
 
+/* With yajl waiting for an item after a comma, takes plain numbers and their commas from under it,
+ * which leaves it waiting as before. Anything else, sound or not, is left for yajl. */
+static bool take_numbers(Json *json, Input *input) {
+  while (input_available(input) > SPAN_MAX_DIGITS + 2) {
+    uint64_t number;
+    const char *end = span_scan_number(input->next, &number), *comma = end + (*end == '\n');
+    if (end == input->next || *comma != ',') break;
+    input->next = end;
+    if (!json->events->number(json, number)) return input_locate(input, input_offset(input));
+    input->next = comma + 1;
+  }
+  return true;
+}
+
 static bool parse(Json *json, Input *input) {
   /* yajl lexes an unfinished token again with every chunk, so a long one gets large chunks. */
-  for (size_t token_bytes = 0;; input->next = input->end) {
-    if (!input_fill(input, token_bytes ? INPUT_WINDOW : 1)) return false;
+  for (size_t token_bytes = 0;;) {
+    bool is_long = token_bytes > LONG_TOKEN_BYTES;
+    if (!input_fill(input, is_long ? INPUT_WINDOW : 1)) return false;
     size_t bytes = input_available(input);
     if (!bytes) break;
+    const char *comma = json->in_numbers && !is_long ? memchr(input->next, ',', bytes) : NULL;
+    if (comma) bytes = comma + 1 - input->next;
     uint64_t tokens = json->tokens;
     yajl_status status = yajl_parse(json->parser, (const unsigned char *)input->next, bytes);
     if (status != yajl_status_ok) return fail(json, status);
+    input->next += bytes;
     token_bytes = json->tokens == tokens ? token_bytes + bytes : 0;
+    if (comma && json->in_numbers && !token_bytes && !take_numbers(json, input)) return false;
     if (token_bytes > MAX_TOKEN_BYTES)
-      return input_fail_at(input, input->end_offset - token_bytes,
+      return input_fail_at(input, input_offset(input) - token_bytes,
                            "a JSON value is longer than the limit of %d MiB",
                            MAX_TOKEN_BYTES >> 20);
   }

@@ -26,6 +26,8 @@ struct Json {
   const JsonEvents *events;
   yajl_handle parser;
   uint64_t tokens;
+  /* A reader sets this inside a long array that may hold only whole numbers, to read it faster. */
+  bool in_numbers;
   unsigned depth; /* open arrays and objects */
   /* The latest key in each of the outermost ones; empty in an array, or if it is too long. */
   char key[JSON_PATH_LEVELS][JSON_KEY_BYTES];

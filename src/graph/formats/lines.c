@@ -4,9 +4,6 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-/* A line and its CRLF fit in the window. */
-enum { MAX_LINE_BYTES = 1000 * 1000 };
-
 bool lines_fail_at(Lines *lines, uint64_t number, const char *format, ...) {
   Error *error = lines->input->error;
   va_list arguments;

@@ -4,6 +4,9 @@
 #include "graph/formats/input.h"
 #include "graph/formats/span.h"
 
+/* A line and its CRLF fit in the window. */
+enum { MAX_LINE_BYTES = MIN(1000 * 1000, INPUT_WINDOW - 2) };
+
 typedef struct {
   Input *input;
   uint64_t number; /* of the latest line, from 1 */

@@ -12,11 +12,15 @@ typedef struct __attribute__((packed, aligned(4))) {
 
 typedef struct {
   NumberEntry *entries; /* open addressing, at most three quarters full */
-  size_t capacity;
+  size_t capacity, hashed;
+  /* Where keys prove small and dense, those below `direct_keys` index their successors here. */
+  uint32_t *direct;
+  size_t direct_keys;
   uint32_t count;
 } NumberMap;
 
-bool number_map_grow(NumberMap *map, Error *error);
+/* For a key that is not in the map. */
+uint32_t number_map_insert(NumberMap *map, uint64_t key, Error *error);
 void number_map_free(NumberMap *map);
 
 /* By the hash's high bits, so that growing reads and writes both tables in order. */
@@ -34,19 +38,20 @@ static inline NumberEntry *number_map_probe(const NumberMap *map, uint64_t key) 
 
 /* The key's number, or GRAPH_NULL. */
 static inline uint32_t number_map_find(const NumberMap *map, uint64_t key) {
+  if (key < map->direct_keys) return map->direct[key] - 1;
   return map->capacity ? number_map_probe(map, key)->successor - 1 : GRAPH_NULL;
 }
 
 /* The key's number, which is the next one if the key is new. GRAPH_NULL on failure. */
 static inline uint32_t number_map_add(NumberMap *map, uint64_t key, Error *error) {
-  if (unlikely(map->count >= MIN(map->capacity / 4 * 3, GRAPH_MAX_OBJECTS)) &&
-      !number_map_grow(map, error))
-    return GRAPH_NULL;
-  NumberEntry *entry = number_map_probe(map, key);
-  if (!entry->successor) *entry = (NumberEntry){key, ++map->count};
-  return entry->successor - 1;
+  uint32_t number = number_map_find(map, key);
+  return likely(number != GRAPH_NULL) ? number : number_map_insert(map, key, error);
 }
 
-static inline void number_map_prefetch(const NumberMap *map, uint64_t key) {
-  if (map->capacity) __builtin_prefetch(&map->entries[number_map_home(map, key)]);
+/* GCC drops a call to a function that only prefetches, unless it has been inlined first. */
+ALWAYS_INLINE void number_map_prefetch(const NumberMap *map, uint64_t key) {
+  if (key < map->direct_keys)
+    __builtin_prefetch(&map->direct[key]);
+  else if (map->capacity)
+    __builtin_prefetch(&map->entries[number_map_home(map, key)]);
 }

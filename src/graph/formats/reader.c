@@ -5,9 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/mman.h>
 
 #include "base/allocate.h"
 #include "platform/limits.h"
+#include "platform/pages.h"
 
 /* Asking the kernel what is free takes several system calls, which a small array is not worth. */
 enum { UNCHECKED_BYTES = 64 << 20 };
@@ -27,10 +29,22 @@ static bool check_room(size_t count, size_t item_bytes, Error *error) {
   return bytes < UNCHECKED_BYTES || limits_check_memory(bytes, "reading the file", error);
 }
 
+/* Readers index large arrays at random, so on small pages they would mostly wait for the TLB. */
+static void advise_huge_pages(void *array, size_t bytes) {
+  uintptr_t start = roundup((uintptr_t)array, HUGE_PAGE_BYTES), end = (uintptr_t)array + bytes;
+  if (array && start + HUGE_PAGE_BYTES <= end)
+    madvise((void *)start, (end - start) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES, MADV_HUGEPAGE);
+}
+
 bool reader_grow(void *array_address, size_t *capacity, size_t needed, size_t item_bytes,
                  Error *error) {
-  return check_room(needed, item_bytes, error) &&
-         array_reserve(array_address, capacity, needed, item_bytes, error);
+  if (!check_room(needed, item_bytes, error) ||
+      !array_reserve(array_address, capacity, needed, item_bytes, error))
+    return false;
+  void *array;
+  memcpy((void *)&array, array_address, sizeof array);
+  advise_huge_pages(array, *capacity * item_bytes);
+  return true;
 }
 
 bool reader_grow_columns(const ReaderColumn *columns, size_t count, size_t *capacity,
@@ -46,7 +60,9 @@ bool reader_grow_columns(const ReaderColumn *columns, size_t count, size_t *capa
 }
 
 void *reader_allocate(size_t count, size_t item_bytes, Error *error) {
-  return check_room(count, item_bytes, error) ? allocate(count, item_bytes, error) : NULL;
+  void *array = check_room(count, item_bytes, error) ? allocate(count, item_bytes, error) : NULL;
+  advise_huge_pages(array, count * item_bytes);
+  return array;
 }
 
 bool reader_drop_repeated_roots(Graph *graph, Error *error) {
@@ -66,9 +82,10 @@ bool reader_drop_repeated_roots(Graph *graph, Error *error) {
 bool reader_allocate_objects(Graph *graph, uint32_t objects, bool with_labels, Error *error) {
   graph->objects = objects;
   if (!check_room(objects, sizeof *graph->size + sizeof *graph->first_slot, error)) return false;
-  graph->size = allocate(objects, sizeof *graph->size, error);
-  graph->first_slot = allocate((size_t)objects + 1, sizeof *graph->first_slot, error);
-  if (with_labels) graph->origin.label = allocate(objects, sizeof *graph->origin.label, error);
+  graph->size = reader_allocate(objects, sizeof *graph->size, error);
+  graph->first_slot = reader_allocate((size_t)objects + 1, sizeof *graph->first_slot, error);
+  if (with_labels)
+    graph->origin.label = reader_allocate(objects, sizeof *graph->origin.label, error);
   return graph->size && graph->first_slot && (!with_labels || graph->origin.label);
 }
 

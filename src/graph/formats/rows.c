@@ -4,8 +4,6 @@
 
 #include "graph/formats/reader.h"
 
-enum { MAX_QUOTED_ROW_BYTES = 1000 * 1000 };
-
 /* Between spaces, a quote further on is more likely part of a remark than the start of a field. */
 enum { QUOTABLE_WORDS = 3 };
 
@@ -84,14 +82,14 @@ static bool feed_line(Rows *rows, Span line) {
 }
 
 NEVER_INLINE static bool split_quoted(Rows *rows, Span line) {
-  size_t capacity = rows->unquoted ? MAX_QUOTED_ROW_BYTES : 0;
-  rows->lines.failed = !reader_reserve(&rows->unquoted, &capacity, MAX_QUOTED_ROW_BYTES, 1,
-                                       rows->lines.input->error);
+  size_t capacity = rows->unquoted ? MAX_LINE_BYTES : 0;
+  rows->lines.failed =
+      !reader_reserve(&rows->unquoted, &capacity, MAX_LINE_BYTES, 1, rows->lines.input->error);
   rows->fields = rows->unquoted_bytes = 0;
   rows->row_ended = false;
   if (span_starts_with(line, "\xEF\xBB\xBF")) line = span_after(line, 3);
   for (size_t bytes = line.length; !rows->lines.failed; bytes += 1 + line.length) {
-    if (bytes > MAX_QUOTED_ROW_BYTES)
+    if (bytes > MAX_LINE_BYTES)
       return lines_fail_at(&rows->lines, rows->line, "a quote is not closed within 1 MB");
     if (!feed_line(rows, line)) return false;
     if (rows->row_ended) return true;
@@ -113,4 +111,32 @@ bool rows_next(Rows *rows) {
     if (rows->fields > 1 || (rows->fields == 1 && !line_is_idle(rows->field[0]))) return true;
   }
   return false;
+}
+
+static inline bool take_number(const char **at, Span *field, uint64_t *number) {
+  const char *first = *at, *end = span_scan_number(first, number);
+  *field = (Span){first, end - first};
+  *at = end;
+  return end != first;
+}
+
+bool rows_next_numbers(Rows *rows, uint64_t numbers[2]) {
+  enum { ROOM = 2 * SPAN_MAX_DIGITS + 4 };
+  Input *input = rows->lines.input;
+  const char *at = input->next;
+  if (input_available(input) < ROOM || !take_number(&at, &rows->field[0], &numbers[0]) ||
+      *at++ != rows->separator || !take_number(&at, &rows->field[1], &numbers[1]))
+    return false;
+  rows->fields = 2;
+  if (*at == rows->separator) {
+    const char *rest = ++at, *last = input->next + MIN(input_available(input) - 2, MAX_LINE_BYTES);
+    while (at < last && (unsigned char)*at > '"') at++; /* stops at any blank, quote or ending */
+    rows->field[2] = (Span){rest, at - rest};
+    rows->fields += at > rest;
+  }
+  at += *at == '\r';
+  if (*at != '\n') return false;
+  input->next = at + 1;
+  rows->line = ++rows->lines.number;
+  return true;
 }

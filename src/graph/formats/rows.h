@@ -27,6 +27,10 @@ void rows_free(Rows *rows);
 /* False at the end of the file, and on failure, which sets lines.failed. */
 bool rows_next(Rows *rows);
 
+/* The fast way through a large list: takes the next row only if it is two plain numbers and
+ * nothing that needs care. Any further columns come as one field. */
+bool rows_next_numbers(Rows *rows, uint64_t numbers[2]);
+
 static inline Span rows_field(const Rows *rows, unsigned column) {
   return column < rows->fields ? rows->field[column] : span_of("");
 }

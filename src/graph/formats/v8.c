@@ -163,7 +163,7 @@ static bool fail_item(const Snapshot *snapshot) {
 
 static bool on_number(Json *json, uint64_t number) {
   Snapshot *snapshot = (Snapshot *)json;
-  if (likely(snapshot->row_fields)) {
+  if (likely(json->in_numbers)) {
     if (unlikely(number == NOT_A_NUMBER)) return fail_item(snapshot);
     snapshot->row[snapshot->filled++] = number;
     if (snapshot->filled < snapshot->row_fields) return true;
@@ -198,8 +198,8 @@ static bool on_open(Json *json) {
                      section_keys[section]);
   snapshot->section = section;
   snapshot->next_section++;
-  if (section == NODES) snapshot->row_fields = snapshot->meta.nodes.fields;
-  if (section == EDGES) snapshot->row_fields = snapshot->meta.edges.fields;
+  snapshot->row_fields = (section == NODES ? &snapshot->meta.nodes : &snapshot->meta.edges)->fields;
+  json->in_numbers = section == NODES || section == EDGES;
   return section != STRINGS || start_labels(snapshot);
 }
 
@@ -242,7 +242,7 @@ static bool on_close(Json *json) {
   if (json->depth > 1) return true;
   bool finished = finish_section(snapshot);
   snapshot->section = ELSEWHERE;
-  snapshot->row_fields = 0;
+  json->in_numbers = false;
   return finished;
 }
 
