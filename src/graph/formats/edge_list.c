@@ -278,7 +278,8 @@ static bool set_roots(const EdgeList *list, const char *roots, Graph *graph) {
   }
   free(graph->root);
   graph->root = NULL;
-  graph->roots = graph->origin.root_names[0] = 0;
+  graph->roots = 0;
+  graph->origin.root_names[0] = '\0';
   if (roots) return edges_name_roots(roots, find_object, list, graph, list->error);
   edges_show_root(graph, span_of(list->opening[list->dropped_names / 2].source));
   graph->roots = 1; /* the first row's source, which is object 0 */
