@@ -54,13 +54,6 @@ TEST(an_empty_root_set_marks_nothing) { assert_everything_marks_right(self_refer
 TEST(one_object_is_marked) { assert_everything_marks_right(test_heap("chain:objects=1")); }
 TEST(self_references_end) { assert_everything_marks_right(self_references(3000, 1500)); }
 
-static uint64_t live_objects_with_slots(const TestHeap *heap) {
-  uint64_t count = 0;
-  for (uint32_t i = 0; i < heap->graph.objects; i++)
-    count += heap->reference.live[i] && graph_slot_count(&heap->graph, i) > 0;
-  return count;
-}
-
 TEST(random_graphs_have_each_live_object_scanned_once) {
   for (uint64_t seed = 0; seed < 60; seed++) {
     TestHeap *heap = test_heap_of(random_graph(seed, 20000), seed % 2 ? "bump" : "jemalloc");

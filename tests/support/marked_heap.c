@@ -40,6 +40,13 @@ void test_heap_free(TestHeap *heap) {
   free(heap);
 }
 
+uint64_t live_objects_with_slots(const TestHeap *heap) {
+  uint64_t count = 0;
+  for (uint32_t i = 0; i < heap->graph.objects; i++)
+    count += heap->reference.live[i] && graph_slot_count(&heap->graph, i) > 0;
+  return count;
+}
+
 /* A stretch of objects that are linked alike. */
 typedef struct {
   uint32_t left, most_slots, size;

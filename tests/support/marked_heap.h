@@ -17,6 +17,7 @@ const Topology *test_topology(void);
 TestHeap *test_heap_of(Graph graph, const char *allocator);
 TestHeap *test_heap(const char *workload);
 void test_heap_free(TestHeap *heap);
+uint64_t live_objects_with_slots(const TestHeap *heap);
 
 /* A seeded graph of up to `most_objects`: lists, runs, wide parts, large arrays, nulls, garbage. */
 Graph random_graph(uint64_t seed, uint32_t most_objects);

@@ -1,0 +1,87 @@
+/* `adaptive` with its thresholds shrunk, so that small heaps make it change gear all the time. */
+#include <string.h>
+
+#include "mark/adaptive/adaptive.h"
+#include "mark/markers/markers.h"
+#include "support/marked_heap.h"
+#include "support/shrunk_adaptive.h"
+#include "support/test.h"
+
+static const char *const gears[] = {"prefetch", "address-order", "scout"};
+
+/* The index in `gears`, or -1. */
+static int gear_of(const Span *span) {
+  for (size_t i = 0; span->gear && i < COUNT_OF(gears); i++)
+    if (strcmp(span->gear, gears[i]) == 0) return (int)i;
+  return -1;
+}
+
+static void count_changes(const Worker *leader, unsigned changes[][COUNT_OF(gears)]) {
+  int previous = -1;
+  for (size_t i = 0; i < leader->stats.span_count; i++) {
+    int gear = gear_of(&leader->spans[i]);
+    if (gear < 0) continue;
+    if (previous >= 0) changes[previous][gear]++;
+    previous = gear;
+  }
+}
+
+TEST(every_change_of_gear_keeps_the_marks_right) {
+  static const unsigned thread_counts[] = {1, 2, 2, 3, 8, 20};
+  unsigned changes[COUNT_OF(gears)][COUNT_OF(gears)] = {{0}};
+  for (uint64_t seed = 0; seed < 400; seed++) {
+    TestHeap *heap = test_heap_of(random_graph(seed, 8000), seed % 2 ? "bump" : "jemalloc");
+    MarkOptions options =
+        test_mark_options("adaptive", thread_counts[seed % COUNT_OF(thread_counts)]);
+    options.marker = shrunk_adaptive(seed);
+    options.trace = options.threads <= 2;
+    Error error;
+    Marking *marking = marking_create(heap->built.heap, test_topology(), &options, 0, &error);
+    assert_succeeds(marking, &error);
+    for (int cycle = 0; cycle < 2; cycle++) {
+      assert_int_equal(assert_marks_right(heap, marking).scanned_objects,
+                       live_objects_with_slots(heap));
+      count_changes(marking->workers, changes);
+    }
+    marking_destroy(marking);
+    test_heap_free(heap);
+  }
+  for (size_t gear = 1; gear < COUNT_OF(gears); gear++) {
+    assert_true(changes[0][gear] > 20);
+    assert_true(changes[gear][0] > 20);
+  }
+}
+
+static MarkResult mark(const char *workload, unsigned threads, uint64_t *heap_bytes) {
+  TestHeap *heap = test_heap(workload);
+  MarkOptions options = test_mark_options("adaptive", threads);
+  MarkResult result = assert_options_mark_right(heap, &options);
+  if (heap_bytes) *heap_bytes = heap->built.cache.allocated_bytes;
+  test_heap_free(heap);
+  return result;
+}
+
+TEST(scratch_memory_stays_under_a_quarter_of_the_heap_and_2_mib_a_thread) {
+  static const char *const workloads[] = {"random:objects=2m", "hash:objects=2m,size=16",
+                                          "chain:objects=1k"};
+  for (size_t i = 0; i < COUNT_OF(workloads); i++) {
+    for (unsigned threads = 2; threads <= 64; threads *= 32) {
+      uint64_t heap_bytes, scratch_bytes = mark(workloads[i], threads, &heap_bytes).scratch_bytes;
+      assert_in_range(scratch_bytes, 1, heap_bytes / 4 + threads * (uint64_t)HUGE_PAGE_BYTES);
+    }
+  }
+}
+
+TEST(a_lone_leader_speculates_in_proportion_to_what_it_marks) {
+  MarkResult result = mark("chain:objects=1m,garbage=0.99,layout=shuffled", 1, NULL);
+  assert_in_range(result.speculated_objects, 1, 10 * result.scanned_objects);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(every_change_of_gear_keeps_the_marks_right),
+      cmocka_unit_test(scratch_memory_stays_under_a_quarter_of_the_heap_and_2_mib_a_thread),
+      cmocka_unit_test(a_lone_leader_speculates_in_proportion_to_what_it_marks),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}

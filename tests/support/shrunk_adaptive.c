@@ -1,0 +1,43 @@
+#include "support/shrunk_adaptive.h"
+
+#include "mark/adaptive/adaptive.h"
+#include "mark/markers/markers.h"
+
+static Random choices;
+
+/* Small values and large ones are alike likely. */
+static size_t up_to_power(unsigned shift) {
+  return 1 + random_below(&choices, (uint64_t)1 << random_below(&choices, shift + 1));
+}
+
+static const Kernels *supported_kernels(void) {
+  const Kernels *chosen = NULL;
+  for (size_t i = 0, supported = 0; all_kernels[i]; i++)
+    if (all_kernels[i]->supported() && random_below(&choices, ++supported) == 0)
+      chosen = all_kernels[i];
+  return chosen;
+}
+
+static bool create(Marking *marking, Error *error) {
+  Tuning tuning = adaptive_tuning(marking);
+  tuning.stint = up_to_power(8);
+  tuning.narrow = 1 + up_to_power(5);
+  tuning.share = 1 + up_to_power(7);
+  tuning.wide = 1 + up_to_power(12);
+  tuning.run_credit = up_to_power(12);
+  tuning.run_length = up_to_power(5);
+  tuning.chunk_words = HARVEST_WORDS * up_to_power(3);
+  tuning.piece_slots = (size_t)1 << up_to_power(3);
+  tuning.scout_credit = up_to_power(6);
+  tuning.block_shift = (unsigned)up_to_power(3);
+  if (random_below(&choices, 4) == 0) tuning.lanes = 1 + random_below(&choices, tuning.lanes);
+  return adaptive_create(marking, &tuning, supported_kernels(), error);
+}
+
+const Marker *shrunk_adaptive(uint64_t seed) {
+  static Marker marker;
+  marker = adaptive_marker;
+  marker.create = create;
+  choices.state = random_mix(seed);
+  return &marker;
+}
