@@ -15,8 +15,13 @@ _Static_assert(COUNT_OF(status_words) == STATUS_WRONG + 2, "a word for each stat
 _Static_assert(COUNT_OF(pause_words) == PAUSE_KINDS + 1, "a word for each kind of pause");
 _Static_assert(COUNT_OF(phase_words) == PHASE_COLLECTING + 2, "a word for each phase");
 
-/* NOLINTNEXTLINE(bugprone-macro-parentheses): a member's name cannot be parenthesised */
-#define FIELD(kind, name) #name, offsetof(Sample, kind.name), sizeof(((Sample *)0)->kind.name)
+/* NOLINTBEGIN(bugprone-macro-parentheses): a member's name cannot be parenthesised */
+#define MEMBER(kind, name) offsetof(Sample, kind.name), sizeof(((Sample *)0)->kind.name)
+#define FIELD(kind, name) #name, MEMBER(kind, name)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+/* The name `mutator` belongs to the axis. */
+#define MUTATOR_INDEX(kind) "mutator_index", MEMBER(kind, mutator)
 
 static const Field cycle_fields[] = {
     {FIELD(cycle, cycle)},
@@ -46,7 +51,7 @@ static const Field cycle_fields[] = {
 static const Field pause_fields[] = {
     {FIELD(pause, cycle)},
     {FIELD(pause, kind), FIELD_WORD, pause_words},
-    {FIELD(pause, mutator)},
+    {MUTATOR_INDEX(pause)},
     {FIELD(pause, start_ns)},
     {FIELD(pause, duration_ns)},
     {FIELD(pause, to_safepoint_ns)},
@@ -70,7 +75,7 @@ static const Field worker_fields[] = {
 };
 
 static const Field mutator_fields[] = {
-    {FIELD(mutator, mutator)},
+    {MUTATOR_INDEX(mutator)},
     {FIELD(mutator, phase), FIELD_WORD, phase_words},
     {FIELD(mutator, loads)},
     {FIELD(mutator, stores)},

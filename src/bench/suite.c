@@ -77,6 +77,8 @@ static char *next_line(char *line, int room, void *stream) {
   if (reader->failed_line || feof(reader->file)) return NULL;
   reader->line++;
   if (!read_raw_line(reader, line, room)) return stop_reading(reader);
+  /* Text that was pasted from a web page has no-break spaces. */
+  for (char *space; (space = strstr(line, "\xC2\xA0"));) space[0] = space[1] = ' ';
   const char *start = line + (strncmp(line, byte_order_mark, 3) == 0 ? 3 : 0);
   start += strspn(start, " \t");
   memmove(line, start, strlen(start) + 1);

@@ -7,10 +7,10 @@
 #include "cli/command.h"
 #include "cli/version.h"
 
-extern const Command run_command, inspect_command, export_command, compare_command, list_command,
-    invoke_command;
-/* Weak until each command's file exists. */
-extern const Command report_command __attribute__((weak)), explain_command __attribute__((weak));
+extern const Command run_command, inspect_command, export_command, compare_command, report_command,
+    list_command, invoke_command;
+/* Weak until its file exists. */
+extern const Command explain_command __attribute__((weak));
 
 static const Command *const commands[] = {&run_command,     &inspect_command, &export_command,
                                           &compare_command, &report_command,  &explain_command,

@@ -50,7 +50,8 @@ class Interruptions(RunTest):
         self.assert_every_sample_once("r", self.finish(run, "r"))
 
     def test_two_builds_resume_in_step(self):
-        run = [TINY, *ONE_CASE, "--against", GRAYSET, "--threshold", "99%", "--resume", "--out", "r"]
+        run = [TINY, *ONE_CASE, "--against", GRAYSET, "--threshold", "99%", "--resume",
+               "--out", "r"]
         self.kill_at_random([*run, "--invocations", "1m"], "r/new/throughput.csv", 5)
         invocations = self.finish(run, "r/new")
         self.assert_every_sample_once("r/base", invocations)
@@ -93,8 +94,8 @@ class Interruptions(RunTest):
 
     def test_running_out_of_room_keeps_whole_invocations(self):
         run = ["run", TINY, *ONE_CASE, "--invocations", 12, "--out", "r"]
-        result = self.grayset(
-            *run, status=2, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4000,) * 2))
+        result = self.grayset(*run, status=2, preexec_fn=lambda: resource.setrlimit(
+            resource.RLIMIT_FSIZE, (4000, 4000)))
         self.assertRegex(result.stderr, r"r/throughput.csv: File too large\n.*--resume")
         kept = self.rows("r/throughput.csv")
         self.assertGreater(len(kept), 2)

@@ -132,8 +132,8 @@ class Results(RunTest):
 
     def test_a_file_is_read_once(self):
         (self.folder / "edges.csv").write_text("a,b\nb,c\n")
-        self.grayset("run", "edges.csv", *peer("eraser", live=3, first="rm -f edges.csv"), *ONE_CASE,
-                     "--threads", 1, "--layout", "ordered,shuffled", "--invocations", 1,
+        self.grayset("run", "edges.csv", *peer("eraser", live=3, first="rm -f edges.csv"),
+                     *ONE_CASE, "--threads", 1, "--layout", "ordered,shuffled", "--invocations", 1,
                      "--out", "r")
         self.assertFalse((self.folder / "edges.csv").exists())
         self.assertEqual(self.column("r/summary.csv", "status"), ["ok"] * 4)
@@ -168,7 +168,8 @@ class Statuses(RunTest):
             "--threads", 1, "--invocations", 2, "--out", "r", status=1)
         self.assertEqual([(row["marker"], row["status"], row["mark_ns"] == "", row["detail"] == "")
                           for row in self.rows("r/throughput.csv")],
-                         2 * (2 * [("serial", "ok", False, True)] + [("crash", "crashed", True, False)]
+                         2 * (2 * [("serial", "ok", False, True)]
+                              + [("crash", "crashed", True, False)]
                               + 2 * [("liar", "wrong", False, False)]))
         self.assertEqual(result.stderr.count("signal 11"), 1)
 
@@ -208,7 +209,8 @@ class Verdicts(RunTest):
             "--marker", "p", "--threads", 1, "--invocations", 4, "--out", "r",
             "--against", self.wrapper("export SLOW=1000"))
         self.assertIn("faster", result.stdout)
-        self.assertEqual((self.folder / "order").read_text().split(), ["0", "1000", "1000", "0"] * 2)
+        self.assertEqual((self.folder / "order").read_text().split(),
+                         ["0", "1000", "1000", "0"] * 2)
         self.assertEqual(self.column("r/base/summary.csv", "mark_ns"), ["2000"])
         self.assertEqual(self.column("r/new/summary.csv", "mark_ns"), ["1000"])
 
@@ -305,7 +307,7 @@ class Suites(RunTest):
             clean.replace("\n", "\n\n\t "), clean.replace("\n", "  # note\n; note\n"),
             clean.replace("marker =", "--Marker:").replace("serial", '"SERIAL"'), clean.strip(),
             clean.replace("1,2", "1; 2"), clean.replace("1,2", "1\nthreads = 2"),
-            clean.replace("1,2", "1," * 1000 + "2"),
+            clean.replace("1,2", "1," * 1000 + "2"), clean.replace(" ", "\xa0"),
             clean.replace("[a]", f"[{'x' * 80}a]").replace("[b]", f"[{'x' * 80}b]"),
         ]:
             with self.subTest(variant[:80]):
@@ -334,13 +336,13 @@ class Suites(RunTest):
         self.assert_refused(suite, naming=["study/edges.csv"])
         self.suite("a,b\nb,c\n", "study/edges.csv")
         self.grayset("run", suite, *ONE_CASE)
-        self.assertEqual([(row["workload"], row["objects"]) for row in self.rows("study/r/cases.csv")],
-                         [("edges.csv", "3")])
+        self.assertEqual([(row["workload"], row["objects"])
+                          for row in self.rows("study/r/cases.csv")], [("edges.csv", "3")])
         self.assert_refused(suite, "edges.csv", naming=["names two files"])
 
     def test_a_peers_command_is_kept_whole(self):
-        self.grayset("run", self.suite("peer = p=echo cycle 5 1 ; echo live 1000\nmarker = p"), TINY,
-                     "--cycles", 1, "--invocations", 1, "--threads", 1, "--out", "r")
+        suite = self.suite("peer = p=echo cycle 5 1 ; echo live 1000\nmarker = p\nthreads = 1")
+        self.grayset("run", suite, TINY, "--cycles", 1, "--invocations", 1, "--out", "r")
         self.assertEqual(self.column("r/throughput.csv", "mark_ns"), ["5"])
 
     def test_shipped_suites_are_found_by_name(self):

@@ -34,7 +34,9 @@ def session_members(session):
 class RunTest(ProgramTest):
     def rows(self, name):
         with open(self.folder / name, newline="", encoding="utf-8") as file:
-            rows = list(csv.DictReader(file, strict=True))
+            reader = csv.DictReader(file, strict=True)
+            rows = list(reader)
+        self.assertCountEqual(reader.fieldnames, set(reader.fieldnames))
         self.assertEqual([row for row in rows if None in row or None in row.values()], [])
         return rows
 
