@@ -13,7 +13,7 @@
 #include "program.h"
 
 /* An overflow costs a rescan of the heap and doubles the mark stack, so this many are plenty. */
-enum { MAX_WARM_UPS = 12 };
+enum { MAX_WARM_UPS = 12, FIRST_MARK_STACK_ENTRIES = 4096 };
 enum { STACK_BYTES = 1 << 20 };
 
 static GraphFile graph;
@@ -56,6 +56,27 @@ static void *run_collector(void *unused) {
 static uint64_t collect(void) {
   run_apart(run_collector);
   return mark_ns;
+}
+
+static void *bait;
+
+/* Pushes an object on a private stack that is full, which the collector takes for its own. */
+static void feign_overflow(void) {
+  /* On overflow it steps back some hundreds of two-word entries. */
+  static GC_word entries[2 * FIRST_MARK_STACK_ENTRIES];
+  struct GC_ms_entry *full = (struct GC_ms_entry *)&entries[FIRST_MARK_STACK_ENTRIES];
+  GC_mark_and_push(bait, full, full, &bait);
+}
+
+/* libgc has no setting for its mark stack's size. Growing it by real overflows takes a minute on a
+ * large random graph, and no time on an empty heap. Works only before any thread starts. */
+static void grow_mark_stack(uint64_t entries) {
+  bait = GC_malloc(WORD_BYTES);
+  GC_set_push_other_roots(feign_overflow);
+  for (uint64_t size = FIRST_MARK_STACK_ENTRIES; size < entries; size *= 2) run_collector(NULL);
+  /* From here on, other threads' stacks hold no roots. */
+  GC_set_push_other_roots(NULL);
+  GC_free(bait);
 }
 
 static void *allocate_object(size_t words, size_t slots) {
@@ -109,11 +130,10 @@ int main(void) {
   GC_set_no_dls(1);
   GC_INIT();
   GC_clear_roots();
-  /* Other threads' stacks hold no roots. */
-  GC_set_push_other_roots(NULL);
-  GC_start_mark_threads();
   GC_disable();
   GC_make_descriptor(&(GC_word){1}, 1); /* typed objects are not scanned until one is made */
+  grow_mark_stack(program_setting("GRAYSET_OBJECTS"));
+  GC_start_mark_threads();
   GC_set_on_collection_event(on_event);
   unsigned version = GC_get_version();
   printf("fact version libgc %u.%u.%u\n", version >> 16, version >> 8 & 255, version & 255);
