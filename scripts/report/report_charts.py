@@ -8,8 +8,8 @@ import textwrap
 from typing import Any, Optional, Sequence
 
 import matplotlib
-from matplotlib import ticker
-from matplotlib.collections import PolyCollection
+from matplotlib import ticker, transforms
+from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
@@ -93,7 +93,7 @@ def _apply_scale(axes: Any, name: str, scale: Scale, points: Sequence[Estimate])
     low = max(min([least, *(forward(point.low or 1e-300) for point in points)]), least - reach)
     high = min(max([most, *(forward(point.high) for point in points)]), most + reach)
     margin = max((high - low) * 0.06, 0.03 if scale.logarithmic else 0) or 0.5
-    low, high = low - margin, high + margin
+    low, high = map(forward, scale.limits) if scale.limits else (low - margin, high + margin)
     axis = getattr(axes, name + "axis")
     if scale.logarithmic:
         axes.set(**{name + "scale": "log"})
@@ -107,7 +107,7 @@ def _apply_scale(axes: Any, name: str, scale: Scale, points: Sequence[Estimate])
     axis.set_major_formatter(ticker.FuncFormatter(_tick_text))
     if scale.ticks:
         axis.set_ticks(list(scale.ticks), [_literal([text]) for text in scale.ticks.values()])
-    axes.set(**{name + "lim": scale.limits or (low, high)})
+    axes.set(**{name + "lim": (low, high)})
     if scale.reference is not None:
         line = axes.axvline if name == "x" else axes.axhline
         line(scale.reference, color="#555555", linewidth=0.7)
@@ -125,9 +125,9 @@ def _figure(title: str, legend: dict[str, dict[str, Any]], width: float, body: f
     figure.text(0.1 / width, 1 - 0.1 / height, _literal(heading), size=10, weight="bold", va="top")
     if legend:
         figure.legend([Line2D([], [], **style) for style in legend.values()],
-                      [_literal([" " + label[0]]) for label in labels], ncol=columns, frameon=False,
+                      [_literal(label) for label in labels], ncol=columns, frameon=False,
                       loc="upper left", bbox_to_anchor=(0.05 / width, 1 - top / height),
-                      borderaxespad=0, borderpad=0.2, columnspacing=1.2, handletextpad=0.1)
+                      borderaxespad=0, borderpad=0.2, columnspacing=1.2, handletextpad=0.4)
     return figure
 
 
@@ -230,15 +230,23 @@ def _draw_lines(axes: Any, panel: Item, series: Sequence[str], x: Scale, y: Scal
                  + [Estimate(limit, limit, limit) for limit in panel.ideal.values()])
     axes.grid(axis="y")
     axes.plot(list(panel.ideal), list(panel.ideal.values()), "--", color="#555555", linewidth=0.8)
-    for name, points in grouped(panel.points, lambda point: point.series).items():
+    lines = grouped(panel.points, lambda point: point.series)
+    axes.autoscale(False)
+    for index, (name, points) in enumerate(lines.items()):
+        # Lines step aside by a hair, so that one interval does not hide another.
+        aside = transforms.offset_copy(axes.transData, axes.figure, units="points",
+                                       x=1.5 * (index - (len(lines) - 1) / 2))
         points.sort(key=lambda point: point.place)
-        style, across = _style(series.index(name)), [point.place for point in points]
+        style = {**_style(series.index(name)), "markersize": 3.5, "transform": aside}
+        across = [point.place for point in points]
         values, lows, highs = zip(*(point.estimate for point in points))
-        axes.vlines(across, lows, highs, color=style["color"], linewidth=1)
-        axes.plot(across, values, **{**style, "linestyle": "-", "markersize": 3.5}, linewidth=1)
+        axes.add_collection(LineCollection(
+            [[(at, low), (at, high)] for at, low, high in zip(across, lows, highs)],
+            color=style["color"], linewidth=1, transform=aside), autolim=False)
+        axes.plot(across, values, **{**style, "linestyle": "-"}, linewidth=1)
         hollow = [(point.place, point.estimate.value) for point in points if point.hollow]
         if hollow:
-            axes.plot(*zip(*hollow), **_style(series.index(name), hollow=True), zorder=3)
+            axes.plot(*zip(*hollow), **{**style, "markerfacecolor": "white"}, zorder=3)
 
 
 def line_panels(title: str, panels: Sequence[Item], series: Sequence[str], x: Scale,

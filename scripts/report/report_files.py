@@ -74,6 +74,11 @@ def _draw(sections: Sequence[Section], folder: pathlib.Path) -> None:
         list(pool.map(_save, pages.values(), [folder / stem for stem in pages]))
 
 
+def _title(run: Run) -> str:
+    paths = [folder["path"] for folder in run["folders"]]
+    return str(paths[0] if len(paths) == 1 else f"{len(paths)} shards, from {paths[0]}")
+
+
 def _origin(run: Run) -> str:
     facts = run["folders"][0]["facts"]
     return ", ".join(f"{key} {facts[key]}" for key in ("cpu", "commit", "started") if key in facts)
@@ -117,7 +122,7 @@ def write_all(out: str, only: str) -> pathlib.Path:
                                    autoescape=jinja2.select_autoescape(["html"]), trim_blocks=True,
                                    lstrip_blocks=True, undefined=jinja2.StrictUndefined)
     templates.globals.update(
-        zip=zip, origin=_origin, warnings=_warnings, run_label=run_label,
+        zip=zip, title=_title, origin=_origin, warnings=_warnings, run_label=run_label,
         plain=lambda text: re.sub(r"[^\w ,.:/=-]", lambda found: f"&#{ord(found[0])};", text),
         embedded=lambda stem: base64.b64encode((folder / f"plots/{stem}.svg").read_bytes()).decode()
     )

@@ -135,7 +135,11 @@ class CompareTest(ProgramTest):
         results.path = self.folder / "twice"
         results.rows["throughput"] *= 2
         results.write()
+        results = self.results("renamed", dict(p=STEADY))
+        results.pause({"case": "q"}, 1, 1, "full", 0, 1)
+        results.write()
         for arguments, cause in (
+                (["a", "renamed"], "pauses.csv: line 2: case: 'q' is not in cases.csv"),
                 (["a", "absent"], "absent: No such file"), (["a"], "name two folders"),
                 (["a", "later"], "later release"), (["a", "twice"], "cycle 1 of invocation 1"),
                 (["a", "--baseline=marker=x"], "one has marker=adaptive"),

@@ -225,6 +225,11 @@ static bool add_row(RunData *run, const OpenFile *file, Error *error) {
   CaseData *data = find_case(run, name);
   bool may_add_case = file->kind == ROW_KINDS || file->kind == ROWS_CYCLES;
   if (!data && may_add_case && !(data = add_case(run, file->reader, name, error))) return false;
+  if (!data && result_file_exists(file->folder->path, "cases.csv")) {
+    error_set(error, "'%.300s' is not in cases.csv: was it edited, or saved in another encoding?",
+              name);
+    return csv_reader_blame(file->reader, file->name, error);
+  }
   if (!data || file->kind == ROW_KINDS) return true;
 
   size_t row_bytes = files[file->kind].row_bytes;
