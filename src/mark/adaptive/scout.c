@@ -70,7 +70,8 @@ static bool walk_start(Scouts *scouts, Scout *scout, Walk *walk) {
   for (;;) {
     if (scout->next_block == scout->end_block) {
       if (atomic_load(&scouts->next_block) >= scouts->blocks) return false;
-      scout->next_block = MIN(atomic_fetch_add(&scouts->next_block, CLAIM_BLOCKS), scouts->blocks);
+      size_t claimed = atomic_fetch_add(&scouts->next_block, CLAIM_BLOCKS);
+      scout->next_block = MIN(claimed, scouts->blocks);
       scout->end_block = MIN(scout->next_block + CLAIM_BLOCKS, scouts->blocks);
       continue;
     }
