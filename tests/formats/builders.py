@@ -135,6 +135,7 @@ def generated_fixtures():
     return {
         "graph/cycle.graph": graph_file([32, 0, 48, 16], [[1, NULL, 2], [0], [], [3]], [0, 2]),
         "v8/weak-map.heapsnapshot": compact(snapshot(WEAK_MAP)),
+        "v8/sorted.heapsnapshot": json.dumps(snapshot(WEAK_MAP), sort_keys=True).encode(),
         "hprof/wide.hprof": Hprof(8).sample(),
         "hprof/narrow.hprof": Hprof(4).sample("."),
     }

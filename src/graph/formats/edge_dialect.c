@@ -84,6 +84,8 @@ typedef struct {
   unsigned rows, split; /* all of them, and those with two fields or more */
   unsigned clean;       /* of those, the ones whose names hold no other separator, spaces aside */
   unsigned numeric;     /* and of those, the ones with numbers for names or for a weight */
+  bool spaced;          /* some name has a space in it */
+  bool broken;          /* a row that does not split follows one that does */
 } Trial;
 
 static bool holds_separator(Span name) {
@@ -101,8 +103,11 @@ static void judge_row(const Rows *rows, Trial *trial) {
         (Dialect){rows->separator, source,
                   target,          rows->line,
                   rows->fields,    .exported = span_is(rows_field(rows, 2), EXPORTED_ROOT_COLUMN)};
+  trial->broken |= trial->split && rows->fields < 2;
   if (rows->fields < 2) return;
   trial->split++;
+  for (unsigned i = 0; i < 2; i++)
+    trial->spaced |= memchr(rows->field[i].text, ' ', rows->field[i].length) != NULL;
   if (holds_separator(rows->field[0]) || holds_separator(rows->field[1])) return;
   trial->clean++;
   trial->numeric += (is_whole(rows->field[0]) && is_whole(rows->field[1])) ||
@@ -140,12 +145,13 @@ static bool choose_separator(Lines *lines, Dialect *dialect) {
     }
   }
   bool rare = best->split * 2 < best->rows || !best->split;
-  bool mixed_blanks = best == trials && best->split < best->rows && space->clean == best->rows;
-  if ((rare && space->clean > best->split) ||
-      (best != trials && space->numeric && space->numeric >= best->split) ||
-      (mixed_blanks && space->numeric > best->numeric)) {
+  bool tabs = best == trials;
+  bool decimal_commas = !tabs && space->numeric && space->numeric >= best->split;
+  bool mixed_blanks = tabs && !best->spaced && space->split > best->split &&
+                      (best->broken || space->numeric > best->numeric);
+  if ((rare && space->clean > best->split) || decimal_commas || mixed_blanks) {
     best = space;
-  } else if (rival && best->split && best != trials) {
+  } else if (rival && best->split && !tabs) {
     return lines_fail_at(lines, lines->number + 1,
                          "both '%c' and '%c' could be the separator; add a header such as "
                          "source%ctarget",

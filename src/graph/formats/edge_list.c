@@ -186,18 +186,31 @@ static uint32_t find_object(const void *context, Span name) {
                                                               : number - list->dropped_names;
 }
 
-static bool is_name(const EdgeList *list, const char *text) {
-  return find_object(list, span_of(text)) != GRAPH_NULL ||
-         (list->header.line &&
-          (strcmp(text, list->header.source) == 0 || strcmp(text, list->header.target) == 0));
+static bool is_object(const EdgeList *list, Span name) {
+  return find_object(list, name) != GRAPH_NULL;
+}
+
+static bool is_header_word(const EdgeList *list, Span name) {
+  return name.length && (span_is(name, list->header.source) || span_is(name, list->header.target));
+}
+
+static bool reads_like_data(const EdgeList *list, const OpeningRow *title) {
+  Span source = span_of(title->source), target = span_of(title->target);
+  if (is_header_word(list, source) || is_header_word(list, target)) return true;
+  if (target.length)
+    return (is_object(list, source) && is_object(list, target)) ||
+           (field_is_numeric(source) && field_is_numeric(target));
+  /* Among tabs, two words may be an edge that was typed with a space. */
+  Span rest = source, first = next_word(&rest), second = next_word(&rest);
+  return is_object(list, source) || (list->dialect.separator == '\t' && !rest.length &&
+                                     (is_object(list, first) || is_object(list, second)));
 }
 
 /* What stands above the header or the first edge is a title, unless it reads like part of this
  * graph. */
 static bool check_titles(EdgeList *list) {
   for (const OpeningRow *row = list->titles; row < list->titles + list->title_count; row++)
-    if ((is_name(list, row->source) && (!*row->target || is_name(list, row->target))) ||
-        (field_is_numeric(span_of(row->source)) && field_is_numeric(span_of(row->target))))
+    if (reads_like_data(list, row))
       return lines_fail_at(&list->rows.lines, row->line,
                            "this may be a title or part of the graph. If it is a title, put # "
                            "before it; if not, start the file with a header such as from%cto",
@@ -232,12 +245,13 @@ static bool is_wordy(const OpeningRow *row) {
 static bool drop_headings(EdgeList *list, const char *roots, Graph *graph) {
   Edges *edges = &list->edges;
   const OpeningRow *first = list->opening;
-  unsigned isolated = list->dialect.exported ? 0 : count_isolated_rows(edges);
+  unsigned isolated = count_isolated_rows(edges);
   unsigned headings = isolated;
   while (headings && !is_heading(list, headings - 1)) headings--;
   if (roots && strcmp(roots, first->source) == 0) return true; /* the user says that it is data */
+  if (list->dialect.exported) return true;
   if (list->header.line) {
-    if (headings)
+    if (headings || (list->last_worded_row == 1 && edges->count > 1 && !first->numeric))
       reader_notice(graph,
                     "line %" PRIu64 " was read as an edge; if it is a heading, put # before it",
                     first->line);
@@ -291,13 +305,12 @@ static bool read_graph(EdgeList *list, const ReadOptions *options, Graph *graph)
   Lines *lines = &list->rows.lines;
   while (rows_next(&list->rows))
     if (!read_row(list, graph) || !read_numeric_rows(list)) return false;
-  if (lines->failed || !flush_batch(list)) return false;
+  if (lines->failed || !flush_batch(list) || !check_titles(list)) return false;
   if (!list->names.map.count)
     return lines_fail_at(lines, MAX(lines->number, 1),
                          "the file has no edges: rows with a source and a target, separated by a "
                          "comma, semicolon, tab or space");
-  if (!check_titles(list) || !drop_headings(list, options->roots, graph) ||
-      !check_word_counts(list) ||
+  if (!drop_headings(list, options->roots, graph) || !check_word_counts(list) ||
       !edges_build(&list->edges, list->names.map.count - list->dropped_names, options->keep_labels,
                    graph, list->error) ||
       !set_roots(list, options->roots, graph))

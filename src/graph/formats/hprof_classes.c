@@ -50,13 +50,14 @@ bool hprof_read_string(HprofClasses *classes, uint32_t length) {
   if (!bytes) return false;
   uint32_t text =
       names_add(&classes->strings, (Span){bytes + classes->id_bytes, kept}, input->error);
+  uint32_t known = classes->string_ids.count;
   uint32_t string =
       number_map_add(&classes->string_ids, hprof_id(bytes, classes->id_bytes), input->error);
   if (text == GRAPH_NULL || string == GRAPH_NULL ||
       !reader_reserve(&classes->string_text, &classes->string_capacity, (size_t)string + 1,
                       sizeof *classes->string_text, input->error))
     return false;
-  classes->string_text[string] = text;
+  if (string == known) classes->string_text[string] = text;
   return input_skip(input, length - classes->id_bytes - kept, what);
 }
 
@@ -74,7 +75,7 @@ bool hprof_read_class_name(HprofClasses *classes, uint32_t length) {
   const char *bytes = input_take(classes->input, needed, what);
   HprofClass *class = bytes ? hprof_class(classes, hprof_id(bytes + 4, id)) : NULL;
   if (!class) return false;
-  class->name = hprof_id(bytes + id + 8, id);
+  if (!class->name) class->name = hprof_id(bytes + id + 8, id);
   return input_skip(classes->input, length - needed, what);
 }
 

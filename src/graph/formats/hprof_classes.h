@@ -65,7 +65,8 @@ unsigned hprof_value_bytes(const HprofClasses *classes, uint8_t type);
 /* The class with this identifier, added if it is new; valid until the next is. NULL on failure. */
 HprofClass *hprof_class(HprofClasses *classes, uint64_t id);
 
-/* Each reads the body of a record. A class that is already defined stays as it is. */
+/* Each reads the body of a record. What is already known stays as it is, since a later dump may
+ * use the same identifiers for other things. */
 bool hprof_read_string(HprofClasses *classes, uint32_t length);
 bool hprof_read_class_name(HprofClasses *classes, uint32_t length);
 bool hprof_read_class(HprofClasses *classes);

@@ -33,7 +33,8 @@ void input_close(Input *input) {
 
 bool input_rewind(Input *input) {
   if (gzrewind(input->file) != 0)
-    return error_set(input->error, "this format is read twice, so it must be a file, not a pipe");
+    return error_set(input->error,
+                     "this input is read more than once, so it must be a file, not a pipe");
   input->next = input->end = input->window;
   input->end_offset = 0;
   input->exhausted = false;

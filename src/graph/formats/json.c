@@ -90,6 +90,8 @@ static bool take_numbers(Json *json, Input *input) {
 }
 
 static bool parse(Json *json, Input *input) {
+  if (!input_require(input, 3, "a JSON value")) return false;
+  input_skip_byte_order_mark(input);
   /* yajl lexes an unfinished token again with every chunk, so a long one gets large chunks. */
   for (size_t token_bytes = 0;;) {
     bool is_long = token_bytes > LONG_TOKEN_BYTES;
@@ -118,7 +120,6 @@ bool json_parse(Json *json, Input *input, const JsonEvents *events) {
   if (!json->parser) return error_set(input->error, "out of memory");
   yajl_config(json->parser, yajl_dont_validate_strings, 1); /* dumps hold raw program data */
   yajl_config(json->parser, yajl_allow_multiple_values, (int)events->many_values);
-  input_skip_byte_order_mark(input);
   bool parsed = parse(json, input);
   yajl_free(json->parser);
   return parsed;

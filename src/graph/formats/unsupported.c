@@ -38,6 +38,7 @@ static const struct {
     {SIGNATURE("SQLite format 3"), "an SQLite database", save_as_csv},
     {SIGNATURE("%PDF-"), "a PDF document", save_as_csv},
     {SIGNATURE("<?xml"), "XML, such as GraphML or GEXF", save_as_csv},
+    {SIGNATURE("{\"directed\""), "node-link JSON", save_as_csv},
     {SIGNATURE("<!DOCTYPE"), "an HTML page", "download the raw file"},
     {SIGNATURE("digraph {"), "Graphviz DOT, which is only written", save_as_csv},
     {SIGNATURE("digraph heap {"), "Graphviz DOT, which is only written", save_as_csv},

@@ -1,4 +1,5 @@
-/* V8 heap snapshots, from Node and Chrome, in one pass.
+/* V8 heap snapshots, from Node and Chrome. One pass reads a snapshot as V8 wrote it. Where a
+ * tool has sorted the keys, each further pass takes the sections whose turn has come.
  *
  * A WeakMap's value is live only if its key is. V8 writes two edges to it, from the key and from
  * the table, and only their names tell them apart. Names come last in the file, so the table's
@@ -24,6 +25,7 @@ typedef struct {
   bool keep_labels;
   V8Meta meta;
   Section section, next_section;
+  unsigned seen; /* a bit for each section of this pass */
   uint64_t row[V8_MAX_FIELDS];
   unsigned filled, row_fields;
 
@@ -43,7 +45,13 @@ typedef struct {
   Names labels;
 } Snapshot;
 
-static bool recognise(const Input *input) { return span_is(json_first_key(input), "snapshot"); }
+static Section section_of(Span key) {
+  Section section = META;
+  while (section < ELSEWHERE && !span_is(key, section_keys[section])) section++;
+  return section;
+}
+
+static bool recognise(const Input *input) { return section_of(json_first_key(input)) != ELSEWHERE; }
 
 static bool grow_nodes(Snapshot *snapshot) {
   Graph *graph = snapshot->graph;
@@ -188,14 +196,12 @@ static bool on_open(Json *json) {
   Snapshot *snapshot = (Snapshot *)json;
   if (json->depth != 1)
     return snapshot->section == META || snapshot->section == ELSEWHERE || fail_item(snapshot);
-  Section section = META;
-  while (section < ELSEWHERE && !json_key_is(json, 0, section_keys[section])) section++;
+  Section section = section_of(span_of(json->key[0]));
   if (section == ELSEWHERE) return true;
-  if (section != snapshot->next_section)
-    return error_set(snapshot->error,
-                     "\"%s\" is out of place: V8 writes snapshot, nodes, edges and strings once "
-                     "each, in that order",
-                     section_keys[section]);
+  if (snapshot->seen & 1U << section)
+    return error_set(snapshot->error, "\"%s\" appears twice", section_keys[section]);
+  snapshot->seen |= 1U << section;
+  if (section != snapshot->next_section) return true;
   snapshot->section = section;
   snapshot->next_section++;
   snapshot->row_fields = (section == NODES ? &snapshot->meta.nodes : &snapshot->meta.edges)->fields;
@@ -236,8 +242,8 @@ static bool finish_section(Snapshot *snapshot) {
 static bool on_close(Json *json) {
   Snapshot *snapshot = (Snapshot *)json;
   if (json->depth == 0)
-    return snapshot->next_section == ELSEWHERE ||
-           error_set(snapshot->error, "the snapshot lacks \"%s\"",
+    return snapshot->next_section == ELSEWHERE || snapshot->seen & 1U << snapshot->next_section ||
+           error_set(snapshot->error, "not a whole V8 heap snapshot: it lacks \"%s\"",
                      section_keys[snapshot->next_section]);
   if (json->depth > 1) return true;
   bool finished = finish_section(snapshot);
@@ -278,7 +284,12 @@ static bool read_graph(Snapshot *snapshot, Input *input) {
   Graph *graph = snapshot->graph;
   if (!grow_nodes(snapshot) || !grow_slots(snapshot)) return false;
   graph->first_slot[0] = 0;
-  if (!json_parse(&snapshot->json, input, &events) || !drop_table_edges(snapshot)) return false;
+  for (unsigned pass = 0; snapshot->next_section != ELSEWHERE; pass++) {
+    snapshot->seen = 0;
+    if ((pass && !input_rewind(input)) || !json_parse(&snapshot->json, input, &events))
+      return false;
+  }
+  if (!drop_table_edges(snapshot)) return false;
   graph->origin.weak_references_dropped = snapshot->edges - graph->slots;
   if (snapshot->keep_labels) {
     for (uint32_t node = 0; node < graph->objects; node++)
