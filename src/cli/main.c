@@ -9,12 +9,10 @@
 
 extern const Command run_command, inspect_command, export_command, compare_command, report_command,
     list_command, invoke_command;
-/* Weak until its file exists. */
-extern const Command explain_command __attribute__((weak));
 
 static const Command *const commands[] = {&run_command,     &inspect_command, &export_command,
-                                          &compare_command, &report_command,  &explain_command,
-                                          &list_command,    &invoke_command};
+                                          &compare_command, &report_command,  &list_command,
+                                          &invoke_command};
 
 int command_refuse(const Error *error) {
   fprintf(stderr, "grayset: %s\n", error->message);
@@ -27,7 +25,7 @@ static int print_help(FILE *stream, int status) {
       "A benchmark harness for parallel tri-colour marking.\n\nCommands:\n",
       stream);
   for (size_t i = 0; i < COUNT_OF(commands); i++)
-    if (commands[i] && commands[i]->choice.summary)
+    if (commands[i]->choice.summary)
       fprintf(stream, "  %-9s %s\n", commands[i]->choice.name, commands[i]->choice.summary);
   fputs(
       "\nOptions:\n"
@@ -54,7 +52,7 @@ static int dispatch(int argc, char **argv) {
     return EXIT_SUCCESS;
   }
   for (size_t i = 0; i < COUNT_OF(commands); i++) {
-    if (!commands[i] || strcmp(commands[i]->choice.name, argv[1]) != 0) continue;
+    if (strcmp(commands[i]->choice.name, argv[1]) != 0) continue;
     static char name[64];
     snprintf(name, sizeof name, "grayset %s", argv[1]);
     argv[1] = name;

@@ -180,6 +180,17 @@ class Statuses(RunTest):
         self.assertEqual(process.returncode, 1)
         self.assertEqual(self.column("r/throughput.csv", "status"), ["timeout"])
 
+    def test_a_missing_runtime_is_one_row_and_no_failure(self):
+        too_old = self.folder / "bin/go"
+        too_old.parent.mkdir()
+        too_old.write_text("#!/bin/sh\necho go version go1.4\n")
+        too_old.chmod(0o755)
+        result = self.grayset("run", TINY, "--marker", "go,serial", "--threads", 1, "--cycles", 1,
+                              "--invocations", 2, "--out", "r",
+                              env={**os.environ, "GRAYSET_RUNTIMES": str(self.folder)})
+        self.assertIn("install-peers", result.stderr)
+        self.assertEqual(self.column("r/throughput.csv", "status"), ["unavailable", "ok", "ok"])
+
     def test_a_peer_runs_capped_beyond_its_threads(self):
         self.grayset("run", TINY, "--marker", "boehm", "--threads", "1,17", "--invocations", 1,
                      "--cycles", 1, "--out", "r")
