@@ -1,7 +1,13 @@
 #include "barrier/barriers.h"
 
-static const Barrier satb_barrier = {{"satb", "log the overwritten target in a buffer (G1)"}};
-static const Barrier none_barrier = {{"none", "the baseline, which may lose objects"}};
-
-const ChoiceTable barriers = {
-    "barrier", (const Choice *const[]){&satb_barrier.choice, &none_barrier.choice, NULL}};
+const ChoiceTable barriers = {"barrier", (const Choice *const[]){
+                                             &satb_barrier.choice,
+                                             &yuasa_barrier.choice,
+                                             &dijkstra_barrier.choice,
+                                             &steele_barrier.choice,
+                                             &card_barrier.choice,
+                                             &hybrid_barrier.choice,
+                                             &load_barrier.choice,
+                                             &none_barrier.choice,
+                                             NULL,
+                                         }};

@@ -38,5 +38,5 @@ typedef struct {
   bool (*run)(const Invocation *invocation, Recorder *recorder, Error *error);
 } Mode;
 
-extern const Mode stw_mode;
+extern const Mode stw_mode, incremental_mode, concurrent_mode;
 extern const ChoiceTable modes;

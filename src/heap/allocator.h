@@ -14,6 +14,10 @@ struct Allocator {
   /* Memory on a granule, or NULL. Raises *bytes, whole granules, to what it set aside. */
   void *(*take)(AllocationCache *cache, SpaceKind space, size_t *bytes);
   void (*release)(AllocationCache *cache, SpaceKind space, void *memory, size_t bytes);
+  /* How much memory a thread takes at a time. `take` and `release` count it in the cache. */
+  size_t grain_bytes;
+  /* Optional: marks the memory that the cache holds for objects to come. */
+  void (*blacken_ahead)(AllocationCache *cache);
 };
 
 extern const Allocator jemalloc_allocator, bump_allocator;

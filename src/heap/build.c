@@ -47,15 +47,15 @@ static bool fill(const Graph *graph, BuiltHeap *built, size_t growth_bytes, Erro
   link_objects(graph, built->objects);
   for (SpaceKind kind = 0; kind < SPACES; kind++) {
     Space *space = &built->heap->spaces[kind];
-    size_t used = (size_t)(space->top - space->base);
-    pages_touch(space->base, MIN(used + growth_bytes, (size_t)(space->limit - space->base)));
+    size_t used = (size_t)(space->top - space->base) + (kind == SPACE_SLOTS ? growth_bytes : 0);
+    pages_touch(space->base, MIN(used, (size_t)(space->limit - space->base)));
   }
   return add_roots(graph, built, error);
 }
 
 bool heap_build(const Graph *graph, const HeapOptions *options, size_t growth_bytes,
                 BuiltHeap *built, Error *error) {
-  size_t bytes[SPACES] = {growth_bytes, growth_bytes};
+  size_t bytes[SPACES] = {[SPACE_SLOTS] = growth_bytes};
   for (uint32_t i = 0; i < graph->objects; i++)
     bytes[graph_slot_count(graph, i) ? SPACE_SLOTS : SPACE_LEAVES] +=
         roundup((size_t)graph_object_bytes(graph, i), GRANULE_BYTES);

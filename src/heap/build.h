@@ -11,8 +11,8 @@ typedef struct {
   uint32_t object_count;
 } BuiltHeap;
 
-/* Allocates the objects in index order and links them. Each space also gets `growth_bytes` of room
- * to allocate in. All of it is faulted in, so that no timing measures a first touch. */
+/* Allocates the objects in index order and links them. There is room for `growth_bytes` more of
+ * objects with slots. All of it is faulted in, so that no timing measures a first touch. */
 bool heap_build(const Graph *graph, const HeapOptions *options, size_t growth_bytes,
                 BuiltHeap *built, Error *error);
 void built_heap_free(BuiltHeap *built);

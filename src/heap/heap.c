@@ -6,6 +6,7 @@
 
 #include "base/allocate.h"
 #include "heap/allocator.h"
+#include "heap/chunks.h"
 
 const ChoiceTable allocators = {
     "allocator", (const Choice *const[]){&jemalloc_allocator.choice, &bump_allocator.choice, NULL}};
@@ -20,12 +21,12 @@ static size_t reserved_bytes(const Heap *heap) {
   return (size_t)(heap->spaces[SPACES - 1].limit - heap->spaces[0].base);
 }
 
-static size_t bitmap_words(const Heap *heap) {
+size_t heap_bitmap_words(const Heap *heap) {
   return reserved_bytes(heap) / GRANULE_BYTES / WORD_BITS;
 }
 
 static size_t both_bitmaps_bytes(const Heap *heap) {
-  return 2 * bitmap_words(heap) * sizeof(uint64_t);
+  return 2 * heap_bitmap_words(heap) * sizeof(uint64_t);
 }
 
 static bool map_memory(Heap *heap, const size_t bytes[SPACES], Error *error) {
@@ -38,9 +39,10 @@ static bool map_memory(Heap *heap, const size_t bytes[SPACES], Error *error) {
   }
   heap->marks = pages_map(both_bitmaps_bytes(heap), heap->options.pages, error);
   if (!heap->marks) return false;
-  heap->starts = heap->marks + bitmap_words(heap);
+  heap->starts = heap->marks + heap_bitmap_words(heap);
   pages_touch(heap->marks, both_bitmaps_bytes(heap));
-  return true;
+  heap->swept = allocate(heap_bitmap_words(heap) / CHUNK_WORDS, 1, error);
+  return heap->swept != NULL;
 }
 
 Heap *heap_create(const HeapOptions *options, const size_t bytes[SPACES], Error *error) {
@@ -60,6 +62,7 @@ void heap_destroy(Heap *heap) {
   heap->options.allocator->destroy(heap);
   pages_unmap(heap->marks, both_bitmaps_bytes(heap));
   pages_unmap(heap->spaces[0].base, reserved_bytes(heap));
+  free(heap->swept);
   free(heap->roots);
   free(heap);
 }
@@ -116,7 +119,7 @@ WordRange heap_words(const Heap *heap, SpaceKind space) {
 
 uint64_t heap_count_bits(const Heap *heap, const uint64_t *bitmap) {
   uint64_t count = 0;
-  for (size_t word = 0, words = bitmap_words(heap); word < words; word++)
+  for (size_t word = 0, words = heap_bitmap_words(heap); word < words; word++)
     if (bitmap[word]) count += (uint64_t)__builtin_popcountll(bitmap[word]);
   return count;
 }

@@ -21,6 +21,7 @@ typedef struct {
   Space spaces[SPACES];
   uint64_t *starts; /* where objects begin; nothing else tells an object from free memory */
   uint64_t *marks;  /* set for gray and black objects */
+  uint8_t *swept;   /* for each chunk: whether the sweep has passed it; see chunks.h */
   Slot *roots;
   size_t root_count;
   HeapOptions options;
@@ -38,6 +39,9 @@ typedef struct {
   Heap *heap;
   void *state;
   uint64_t allocated_bytes, freed_bytes;
+  /* Memory that stopped or began to be available for new objects: with `bump`, whole regions. */
+  uint64_t taken_bytes, returned_bytes;
+  bool allocates_black;
 } AllocationCache;
 
 /* An empty heap with room for objects that ask for these many bytes in each space. */
@@ -57,6 +61,7 @@ typedef struct {
   size_t begin, end;
 } WordRange;
 
+size_t heap_bitmap_words(const Heap *heap);
 WordRange heap_words(const Heap *heap, SpaceKind space);
 uint64_t heap_count_bits(const Heap *heap, const uint64_t *bitmap);
 void heap_clear_marks(Heap *heap);

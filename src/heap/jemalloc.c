@@ -122,10 +122,12 @@ static void *jemalloc_take(AllocationCache *cache, SpaceKind space, size_t *byte
     state->rounded = nallocx(*bytes, 0);
   }
   *bytes = state->rounded;
+  cache->taken_bytes += *bytes;
   return mallocx(*bytes, state->flags[space]);
 }
 
 static void jemalloc_release(AllocationCache *cache, SpaceKind space, void *memory, size_t bytes) {
+  cache->returned_bytes += bytes;
   sdallocx(memory, bytes, ((Tcaches *)cache->state)->flags[space]);
 }
 
@@ -137,4 +139,5 @@ const Allocator jemalloc_allocator = {
     jemalloc_close,
     jemalloc_take,
     jemalloc_release,
+    .grain_bytes = 4096, /* a slab of small objects */
 };

@@ -136,13 +136,14 @@ bool marking_has_work(const Marking *marking) {
   return pool_size(&marking->pool) > 0;
 }
 
+void worker_begin(Worker *worker) {
+  worker->stats = (WorkerStats){.cpu = NO_CPU};
+  worker->now = (Span){ACTIVITY_IDLE};
+  memset(worker->recent, 0, sizeof worker->recent);
+}
+
 void marking_begin(Marking *marking) {
-  for (unsigned i = 0; i < marking->options.threads; i++) {
-    Worker *worker = &marking->workers[i];
-    worker->stats = (WorkerStats){.cpu = NO_CPU};
-    worker->now = (Span){ACTIVITY_IDLE};
-    memset(worker->recent, 0, sizeof worker->recent);
-  }
+  for (unsigned i = 0; i < marking->options.threads; i++) worker_begin(&marking->workers[i]);
   termination_reset(marking);
   marking->start_ns = clock_now();
 }

@@ -54,6 +54,7 @@ struct Marking {
   void *state;             /* the marker's own */
   size_t state_bytes;      /* how much scratch memory that is */
   void *termination_state; /* the protocol's own */
+  void *owner;             /* for whoever drives a cycle, and its ScanPolicy */
   unsigned *neighbours;
   uint64_t start_ns;
   Pool pool;
@@ -79,6 +80,18 @@ bool marking_run(Marking *marking, MarkResult *result, Error *error);
  * rest. `marking_end` fails if work was dropped or is left, and leaves cpu_ns and page_faults 0. */
 void marking_begin(Marking *marking);
 bool marking_end(Marking *marking, MarkResult *result, Error *error);
+
+/* A guest is a worker outside the team, such as a mutator that assists. It takes work from the pool
+ * or the team, nobody steals from it, and termination does not wait for it. Its index is for
+ * counters. Destroy its deque when done. */
+bool guest_create(Worker *guest, Marking *marking, unsigned index, Error *error);
+/* Fills the guest's empty deque. False when it found no work. */
+bool guest_take_work(Worker *guest);
+/* Moves all of the guest's work to the pool. */
+void guest_return_work(Worker *guest);
+
+/* Forgets the last cycle. marking_begin does this for the team. */
+void worker_begin(Worker *worker);
 
 /* Whether any deque or the pool seems to hold work. */
 bool marking_has_work(const Marking *marking);

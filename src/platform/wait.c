@@ -12,6 +12,8 @@ enum {
   SLEEP_DOUBLINGS = 4,
   /* Some 100 ns between polls, so that a poller does not keep taking the owner's cache line. */
   PAUSES_PER_SPIN = 4,
+  /* Some 200 us: a wait that is longer than this hardly notices the cost of being woken. */
+  SIGNAL_SPINS = 2000,
 };
 
 void wait_while(WaitWord *word, uint32_t value, uint64_t timeout_ns) {
@@ -39,4 +41,19 @@ void backoff_wait(Backoff *backoff, WaitWord *word, uint32_t value) {
   else
     wait_while(word, value, SHORTEST_SLEEP_NS << (backoff->turns - CROWDED_SPINS));
   backoff->turns = MIN(backoff->turns + 1, CROWDED_SPINS + SLEEP_DOUBLINGS);
+}
+
+/* Sequentially consistent: the writer sees the sleeper, or the sleeper sees the new word. */
+void signal_await(Signal *signal, uint32_t value, bool spins, uint64_t timeout_ns) {
+  for (unsigned turn = 0; spins && turn < SIGNAL_SPINS; turn++) {
+    if (atomic_load(&signal->word) != value) return;
+    wait_spin();
+  }
+  atomic_fetch_add(&signal->sleepers, 1);
+  if (atomic_load(&signal->word) == value) wait_while(&signal->word, value, timeout_ns);
+  atomic_fetch_sub(&signal->sleepers, 1);
+}
+
+void signal_notify(Signal *signal) {
+  if (atomic_load(&signal->sleepers) > 0) wake_all(&signal->word);
 }

@@ -24,3 +24,13 @@ typedef struct {
 
 /* One turn of polling. When crowded it sleeps, a little longer each time, unless *word != value. */
 void backoff_wait(Backoff *backoff, WaitWord *word, uint32_t value);
+
+/* A word that threads wait on, and whose writer makes a system call only if one of them sleeps. */
+typedef struct {
+  WaitWord word, sleepers;
+} Signal;
+
+/* Waits while the word is `value`: spins for a while if `spins`, then sleeps as wait_while does. */
+void signal_await(Signal *signal, uint32_t value, bool spins, uint64_t timeout_ns);
+/* Call it after changing the word with a sequentially consistent operation. */
+void signal_notify(Signal *signal);
