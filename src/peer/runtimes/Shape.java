@@ -22,6 +22,7 @@ final class Shape {
   private static final int SLOT_BYTES = Unsafe.ARRAY_OBJECT_INDEX_SCALE;
 
   private static final Loader LOADER = new Loader();
+  private static final Class<?>[] BASES = new Class<?>[MAX_FIELDS + 1];
   /** By words, then slots. A map would box its keys, and leave them between the objects. */
   private static final Shape[][] SHAPES = new Shape[MAX_INSTANCE_BYTES / 8 + 1][];
 
@@ -34,20 +35,27 @@ final class Shape {
     }
   }
 
+  /** Slots go in a superclass. In one class they would follow the data, far from the header. */
   private Shape(int bytes, int slots) throws IOException {
+    String base = CLASS_PREFIX + slots;
+    if (BASES[slots] == null) {
+      byte[] file = classFile(base, "java/lang/Object", "Ljava/lang/Object;", slots);
+      BASES[slots] = LOADER.define(file);
+    }
     int dataBytes = (int) Math.max(0, bytes - HEADER_BYTES - slots * SLOT_BYTES);
-    type = LOADER.define(classFile(CLASS_PREFIX + bytes + "x" + slots, slots, dataBytes / 4));
+    type = LOADER.define(classFile(base + "in" + bytes, base, "I", dataBytes / 4));
     offsets = new long[slots];
     for (int slot = 0; slot < slots; slot++) {
-      offsets[slot] = UNSAFE.objectFieldOffset(type, "f" + slot);
+      offsets[slot] = UNSAFE.objectFieldOffset(BASES[slots], "f" + slot);
     }
   }
 
-  /** A class of fields alone: the slots, then ints. It needs no constructor, as none is called. */
-  private static byte[] classFile(String name, int slots, int ints) throws IOException {
-    final int utf8 = 1, classEntry = 7, version = 52, publicFinal = 0x31;
-    String[] texts = {name, "java/lang/Object", "java/lang/Cloneable", "Ljava/lang/Object;", "I"};
-    int firstClass = texts.length + 1, firstName = firstClass + 3, fields = slots + ints;
+  /** A class of fields alone, all of one type. It needs no constructor, as none is called. */
+  private static byte[] classFile(String name, String parent, String fieldType, int fields)
+      throws IOException {
+    final int utf8 = 1, classEntry = 7, version = 52, publicClass = 0x21;
+    String[] texts = {name, parent, "java/lang/Cloneable", fieldType};
+    int typeText = texts.length, firstClass = typeText + 1, firstName = firstClass + 3;
     var bytes = new ByteArrayOutputStream();
     var out = new DataOutputStream(bytes);
     out.writeInt(0xCAFEBABE);
@@ -66,9 +74,9 @@ final class Shape {
       out.writeUTF("f" + field);
     }
     // This class, its superclass, one interface, and the number of fields.
-    writeShorts(out, publicFinal, firstClass, firstClass + 1, 1, firstClass + 2, fields);
+    writeShorts(out, publicClass, firstClass, firstClass + 1, 1, firstClass + 2, fields);
     for (int field = 0; field < fields; field++) {
-      writeShorts(out, 0, firstName + field, field < slots ? 4 : 5, 0);
+      writeShorts(out, 0, firstName + field, typeText, 0);
     }
     writeShorts(out, 0, 0); // no methods, no attributes
     return bytes.toByteArray();
