@@ -189,7 +189,8 @@ def dot_rows(title: str, rows: Sequence[Item], series: Sequence[str],
               for row, lane, top, bottom in zip(rows, lanes, edges, edges[1:])
               for point in row.points]
     for panel, (axes, scale) in enumerate(zip(all_axes, scales)):
-        here = [(point, y) for point, y in placed if point.place == panel]
+        here = [(point, y) for point, y in placed
+                if point.place == panel and (point.estimate.value > 0 or not scale.logarithmic)]
         _apply_scale(axes, "x", scale, [point.estimate for point, _ in here])
         axes.set_xlabel(_literal(_wrap(scale.label, 72 // len(scales), 2)))
         for (name, hollow), same in grouped(here, lambda at: (at[0].series, at[0].hollow)).items():

@@ -9,6 +9,8 @@ from report_cases import (ALL_KEYS, GRAPH_KEYS, SETTING_KEYS, Case, Estimate, Na
 from report_charts import COLOURS, Item, Point, Scale, dot_rows, line_panels, share_rows
 
 PAUSE_KINDS = ("full", "start", "final", "handshake", "slice", "assist", "stall")
+RANKS = ("p50", "p99", "max")
+PERCENTILES = "Percentiles over the pauses of all invocations."
 # What fits on a page of a paper.
 ROWS_PER_PAGE = 40
 PANELS_PER_PAGE = 12
@@ -129,18 +131,17 @@ def _workers(cases: Sequence[Case]) -> Optional[Plot]:
 
 
 def _pauses(cases: Sequence[Case]) -> Optional[Plot]:
-    namer, ranks = Namer(cases, ["barrier"]), ("p50", "p99", "max")
+    namer = Namer(cases, ["barrier"])
     rows = [Item(namer(case, ALL_KEYS), failures=_failures([case], lambda _: "")) for case in cases]
     for row, case in zip(rows, cases):
         for kind in PAUSE_KINDS:
             row.points += _points(case, kind, enumerate(
-                estimate(case, f"pause_{kind}_{rank}_ns", 1e-6) for rank in ranks))
-        row.points = [point for point in row.points if point.estimate.value > 0]
-    values = [point.estimate.value for row in rows for point in row.points] or [1]
+                estimate(case, f"pause_{kind}_{rank}_ns", 1e-6) for rank in RANKS))
+    values = [point.estimate.value or 1 for row in rows for point in row.points] or [1]
     scales = [Scale(f"{rank} (ms)", True, limits=(min(values) / 2, max(values) * 2))
-              for rank in ranks]
-    return _plot("pauses", "Pauses by kind", "Percentiles over the pauses of all invocations.",
-                 rows, ROWS_PER_PAGE, dot_rows, PAUSE_KINDS, scales)
+              for rank in RANKS]
+    return _plot("pauses", "Pauses by kind", PERCENTILES, rows, ROWS_PER_PAGE, dot_rows,
+                 PAUSE_KINDS, scales)
 
 
 def _utilisation(cases: Sequence[Case]) -> Optional[Plot]:
@@ -183,7 +184,9 @@ def plots_of_run(cases: Sequence[Case], baseline: str) -> list[Plot]:
               [case for case in beside if case["barrier"] != "none"], "",
               [("mutator_ns", 1e-6, Scale("wall time (ms)", reference=0)),
                ("total_cpu_ns", 1e-6, Scale("CPU time, with the collector's (ms)", reference=0))]),
-        _pauses([case for case in cases if not beside or case["workload"] in with_mutators]),
+        _pauses([case for case in cases if case["workload"] in with_mutators]) if beside else
+        _dots("pauses", "Stop-the-world pauses", PERCENTILES, alone, "marker",
+              [(f"pause_{rank}_ns", 1e-6, Scale(f"{rank} (ms)", True)) for rank in RANKS], markers),
         _utilisation(beside),
         _dots("floating", "Floating garbage: marked, but unreachable when the cycle ends",
               intervals, beside, "",
