@@ -29,7 +29,11 @@ ALWAYS_INLINE size_t gather(Frontier *frontier, Targets *targets, BeforeScan bef
   return 1 + slots.count;
 }
 
-/* Every target is written to the tail, which moves on only if it turned gray: no branch to miss. */
+/* Every target is written to the tail, which moves on by this much: there is no branch to miss. */
+ALWAYS_INLINE size_t turns_gray(HeapView heap, const Object *target, bool was_white) {
+  return (size_t)was_white & (size_t)!is_leaf(heap, target);
+}
+
 size_t prefetch_alone(Frontier *frontier, size_t budget) {
   HeapView heap = frontier->heap;
   Targets targets;
@@ -39,7 +43,7 @@ size_t prefetch_alone(Frontier *frontier, size_t budget) {
     Object **tail = frontier->tail;
     for (size_t i = 0, count = targets.count; i < count; i++) {
       Object *target = *tail = targets.objects[i];
-      tail += bitmap_set(heap.marks, granule_of(heap, target)) & !is_leaf(heap, target);
+      tail += turns_gray(heap, target, bitmap_set(heap.marks, granule_of(heap, target)));
     }
     frontier->tail = tail;
     frontier_settle(frontier);
@@ -70,7 +74,7 @@ ALWAYS_INLINE void shade_atomically(Frontier *frontier, Targets *targets) {
   Object **tail = frontier->tail;
   for (size_t i = 0; i < white; i++) {
     Object *target = *tail = targets->objects[i];
-    tail += bitmap_set_atomic(heap.marks, granule_of(heap, target)) & !is_leaf(heap, target);
+    tail += turns_gray(heap, target, bitmap_set_atomic(heap.marks, granule_of(heap, target)));
   }
   frontier->tail = tail;
   targets->count = 0;
