@@ -13,7 +13,7 @@ static int compare_numbers(const void *left, const void *right) {
 static bool find_blocks(Addresses *index, const uint64_t *addresses, size_t count,
                         AddressList *blocks, Error *error) {
   for (size_t i = 0; i < count; i++) {
-    uint64_t key = (addresses[i] >> index->shift) / ADDRESS_BLOCK_BITS;
+    uint64_t key = addresses_granule(index, addresses[i]) / ADDRESS_BLOCK_BITS;
     uint32_t block = number_map_add(&index->blocks, key, error);
     if (block == GRAPH_NULL) return false;
     if (block == blocks->count && !address_list_add(blocks, key, error)) return false;
@@ -30,7 +30,7 @@ static bool mark_and_count(Addresses *index, const uint64_t *addresses, size_t c
   index->words = reader_allocate(blocks->count * ADDRESS_BLOCK_WORDS, sizeof *index->words, error);
   if (!index->words) return false;
   for (size_t i = 0; i < count; i++) {
-    uint64_t granule = addresses[i] >> index->shift;
+    uint64_t granule = addresses_granule(index, addresses[i]);
     AddressWord *words = block_words(index, granule / ADDRESS_BLOCK_BITS);
     words[granule / 64 % ADDRESS_BLOCK_WORDS].starts |= UINT64_C(1) << granule % 64;
   }
@@ -49,7 +49,11 @@ bool addresses_index(Addresses *index, const uint64_t *addresses, size_t count, 
   *index = (Addresses){0};
   if (count == 0) return true;
   uint64_t any = 0;
-  for (size_t i = 0; i < count; i++) any |= addresses[i];
+  index->lowest = UINT64_MAX;
+  for (size_t i = 0; i < count; i++) {
+    any |= addresses[i];
+    index->lowest = MIN(index->lowest, addresses[i]);
+  }
   index->shift = __builtin_ctzll(any);
   AddressList blocks = {0};
   bool indexed = reader_check_objects(count, error) &&

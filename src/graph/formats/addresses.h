@@ -14,7 +14,8 @@ typedef struct __attribute__((packed, aligned(4))) {
 } AddressWord;
 
 typedef struct {
-  unsigned shift; /* every address is a multiple of 1 << shift */
+  uint64_t lowest; /* blocks count from here, so that a dense heap's need no hashing */
+  unsigned shift;  /* every address is a multiple of 1 << shift */
   NumberMap blocks;
   AddressWord *words;
   uint32_t objects; /* distinct addresses */
@@ -25,11 +26,15 @@ typedef struct {
 bool addresses_index(Addresses *index, const uint64_t *addresses, size_t count, Error *error);
 void addresses_free(Addresses *index);
 
+static inline uint64_t addresses_granule(const Addresses *index, uint64_t address) {
+  return (address - index->lowest) >> index->shift;
+}
+
 /* The index of the object at this address, or GRAPH_NULL. */
 static inline uint32_t addresses_find(const Addresses *index, uint64_t address) {
-  uint64_t granule = address >> index->shift;
+  uint64_t granule = addresses_granule(index, address);
   uint32_t block = number_map_find(&index->blocks, granule / ADDRESS_BLOCK_BITS);
-  if (block == GRAPH_NULL || granule << index->shift != address) return GRAPH_NULL;
+  if (block == GRAPH_NULL || granule << index->shift != address - index->lowest) return GRAPH_NULL;
   AddressWord word =
       index->words[(size_t)block * ADDRESS_BLOCK_WORDS + granule / 64 % ADDRESS_BLOCK_WORDS];
   uint64_t bit = UINT64_C(1) << granule % 64;
