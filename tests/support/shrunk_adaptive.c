@@ -28,6 +28,7 @@ static bool create(Marking *marking, Error *error) {
   tuning.run_length = up_to_power(5);
   tuning.chunk_words = HARVEST_WORDS * up_to_power(3);
   tuning.piece_slots = (size_t)1 << up_to_power(3);
+  tuning.relay_after = up_to_power(1);
   tuning.scout_credit = up_to_power(6);
   tuning.block_shift = (unsigned)up_to_power(3);
   if (random_below(&choices, 4) == 0) tuning.lanes = 1 + random_below(&choices, tuning.lanes);

@@ -5,6 +5,7 @@
 #include "base/allocate.h"
 #include "mark/adaptive/address_order.h"
 #include "mark/adaptive/prefetch.h"
+#include "mark/adaptive/relay.h"
 #include "mark/adaptive/scout.h"
 #include "mark/markers/markers.h"
 
@@ -33,7 +34,10 @@ Tuning adaptive_tuning(const Marking *marking) {
       /* Some 100 us of misses, or more when the scouts' notes take longer than that to clear. */
       .scout_credit = MAX(words / 256, 512),
       .block_shift = 8,
+      /* Each chunk of a run is evidence of more to come. */
+      .relay_after = 4,
       .lanes = MIN(threads, MAX_LANES),
+      .legs = MIN(threads, MAX_LEGS),
   };
 }
 
@@ -114,7 +118,7 @@ bool adaptive_create(Marking *marking, const Tuning *tuning, const Kernels *kern
   adaptive->hands = allocate_aligned(marking->options.threads, sizeof(Hand), error);
   if (adaptive->hands) adaptive->buffers = adaptive_map(adaptive, buffers_bytes(marking), error);
   return adaptive->buffers && address_order_create(adaptive, error) &&
-         scouts_create(adaptive, error);
+         relay_create(adaptive, error) && scouts_create(adaptive, error);
 }
 
 static bool create(Marking *marking, Error *error) {
@@ -125,6 +129,7 @@ static bool create(Marking *marking, Error *error) {
 static void destroy(Marking *marking) {
   Adaptive *adaptive = marking->state;
   scouts_destroy(adaptive);
+  relay_destroy(adaptive);
   address_order_destroy(adaptive);
   pages_unmap(adaptive->buffers, buffers_bytes(marking));
   free(adaptive->hands);

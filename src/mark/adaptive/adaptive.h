@@ -16,7 +16,8 @@ typedef struct {
   size_t piece_slots;   /* an array longer than this is shared in address order; a power of two */
   size_t scout_credit;  /* far hops that earn scouts */
   unsigned block_shift; /* a block of 2^this granules has at most one splitter */
-  unsigned lanes;
+  size_t relay_after;   /* chunks that a run has crossed before idle workers start further on */
+  unsigned lanes, legs;
 } Tuning;
 
 /* What a worker keeps from one task to the next. */
@@ -27,6 +28,7 @@ typedef struct {
 } Hand;
 
 typedef struct AddressOrder AddressOrder;
+typedef struct Relay Relay;
 typedef struct Scouts Scouts;
 
 typedef struct {
@@ -37,6 +39,8 @@ typedef struct {
   Hand *hands;
   Object **buffers;
   AddressOrder *address_order;
+  uint64_t *lanes[MAX_LANES];
+  Relay *relay;
   Scouts *scouts;
   /* While workers share the prefetch gear. */
   ActiveCount active;
@@ -50,6 +54,11 @@ bool adaptive_create(Marking *marking, const Tuning *tuning, const Kernels *kern
 
 /* Scratch memory, already faulted in, and counted in the marking's state_bytes. */
 void *adaptive_map(Adaptive *adaptive, size_t bytes, Error *error);
+
+/* The length of a bitmap that covers both spaces. */
+static inline size_t adaptive_bitmap_words(const Adaptive *adaptive) {
+  return adaptive->words[SPACE_LEAVES].end;
+}
 
 /* The leader calls these. */
 

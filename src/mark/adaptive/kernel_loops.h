@@ -1,5 +1,5 @@
-/* The loops that all Kernels share. Each version inlines them with its own way of copying slots
- * and listing bits, and the compiler fits the rest to that instruction set. */
+/* The loops that all Kernels share. Each version inlines them with its own way of copying slots,
+ * and the compiler fits the rest to that instruction set. */
 #pragma once
 
 #include "mark/adaptive/kernels.h"
@@ -30,23 +30,27 @@ ALWAYS_INLINE void record_loop(HeapView heap, Object *const *targets, size_t cou
   for (size_t i = 0; i < count; i++) bitmap_set(bitmap, granule_of(heap, targets[i]));
 }
 
-/* Lists the objects whose bits are set, counting granules from `first`, and returns the new end. */
-typedef Object **(*ListBits)(Object *first, uint64_t bits, Object **out);
-
-ALWAYS_INLINE Object **list_bits(Object *first, uint64_t bits, Object **out) {
-  for (; bits; bits &= bits - 1)
-    *out++ = (Object *)((char *)first + __builtin_ctzll(bits) * GRANULE_BYTES);
-  return out;
-}
-
-ALWAYS_INLINE Object **harvest_word(const Harvest *harvest, size_t word, Object **out,
-                                    ListBits list) {
-  uint64_t found = 0, marks = harvest->heap.marks[word];
-  for (unsigned lane = 0; lane < harvest->lane_count; lane++)
-    found |= word_load(&harvest->lanes[lane][word]);
-  if (!(found & ~marks)) return out;
-  harvest->heap.marks[word] = marks | found;
-  return list(object_at(harvest->heap, word * WORD_BITS), found & ~marks, out);
+ALWAYS_INLINE size_t harvest_loop(Harvest *state, Object **objects, size_t enough) {
+  Harvest local = *state;
+  Object **out = objects;
+  for (; local.word < local.end && out < objects + enough; local.word += HARVEST_WORDS) {
+    uint64_t *marks = &local.heap.marks[local.word], gray[HARVEST_WORDS] = {0};
+    for (unsigned lane = 0; lane < local.lane_count; lane++) {
+#pragma GCC unroll 8
+      for (size_t i = 0; i < HARVEST_WORDS; i++)
+        gray[i] |= word_load(&local.lanes[lane][local.word + i]) & ~marks[i];
+    }
+#pragma GCC unroll 8
+    for (size_t i = 0; i < HARVEST_WORDS; i++) {
+      if (!gray[i]) continue;
+      marks[i] |= gray[i];
+      for (uint64_t bits = gray[i]; bits; bits &= bits - 1)
+        *out++ =
+            object_at(local.heap, (local.word + i) * WORD_BITS + (size_t)__builtin_ctzll(bits));
+    }
+  }
+  state->word = local.word;
+  return (size_t)(out - objects);
 }
 
 enum {

@@ -2,7 +2,7 @@
 
 const Kernels *const all_kernels[] = {
 #if defined(__x86_64__)
-    &avx512_kernels,
+    &avx512_kernels, &avx2_kernels,
 #endif
     &portable_kernels, NULL};
 
@@ -35,12 +35,7 @@ static void record(HeapView heap, const Targets *targets, uint64_t *bitmap) {
 }
 
 static size_t harvest(Harvest *state, Object **objects, size_t enough) {
-  Harvest local = *state;
-  Object **out = objects;
-  while (local.word < local.end && out < objects + enough)
-    out = harvest_word(&local, local.word++, out, list_bits);
-  state->word = local.word;
-  return (size_t)(out - objects);
+  return harvest_loop(state, objects, enough);
 }
 
 static Object *stream(Stream *state) { return stream_loop(state); }

@@ -1,0 +1,43 @@
+/* One worker's scanning in address order: what is gray in a chunk, or waits in the deques. */
+#pragma once
+
+#include "mark/adaptive/adaptive.h"
+
+extern const char address_order_gear[];
+
+typedef struct {
+  Adaptive *adaptive;
+  Frontier *frontier;
+  uint64_t *lane;
+  uint64_t yield; /* slots read: a bound on what this left gray */
+  Targets targets;
+} Scan;
+
+static inline size_t chunks_in(const Adaptive *adaptive, SpaceKind space) {
+  return howmany(adaptive->words[space].end - adaptive->words[space].begin,
+                 adaptive->tuning.chunk_words);
+}
+
+/* A chunk's words, with every lane to harvest from. */
+static inline Harvest chunk_of(const Adaptive *adaptive, SpaceKind space, size_t chunk) {
+  size_t first = adaptive->words[space].begin + chunk * adaptive->tuning.chunk_words;
+  return (Harvest){heap_view(adaptive->marking->heap), adaptive->lanes, adaptive->tuning.lanes,
+                   first, MIN(first + adaptive->tuning.chunk_words, adaptive->words[space].end)};
+}
+
+/* into |= from, over a chunk of two bitmaps that nobody else is using. */
+static inline void chunk_merge(const Harvest *chunk, uint64_t *restrict into,
+                               const uint64_t *restrict from) {
+  for (size_t group = chunk->word, end = chunk->end; group < end; group += HARVEST_WORDS)
+    for (size_t i = 0; i < HARVEST_WORDS; i++) into[group + i] |= from[group + i];
+}
+
+/* Whether each of the next objects refers to a neighbour, as in a list that was built in order. */
+bool starts_run(const Adaptive *adaptive, const Object *object);
+
+/* Scans what the other gears left gray, and the large arrays that the last round came across. */
+void scan_deques(Scan *scan);
+
+/* The caller alone may be using the chunk's marks. Returns whether the chunk held a run, which may
+ * go on in the next. */
+bool scan_chunk(Scan *scan, size_t chunk);

@@ -1,0 +1,172 @@
+#include "mark/adaptive/relay.h"
+
+#include <stdlib.h>
+
+#include "base/allocate.h"
+#include "mark/adaptive/chunk_scan.h"
+
+static const char gear[] = "relay";
+
+/* A leg ends after this many chunks in a row that do not begin with a run. One may be chance. */
+enum { LEG_PATIENCE = 3 };
+
+typedef struct {
+  _Alignas(CACHE_LINE) Stream stream;
+  size_t first_chunk, next_chunk, end_chunk;
+  size_t origin;  /* the granule that it took to be live */
+  Worker *runner; /* NULL if it never started */
+  bool adopted;
+} Leg;
+
+struct Relay {
+  Leg legs[MAX_LEGS];
+  uint64_t *bitmaps; /* the marks as they were, then what each leg but the first has found */
+  _Atomic size_t next_claim;
+  _Alignas(CACHE_LINE) _Atomic bool stop;
+};
+
+/* The chunk's first granule that is in the bitmap and not in the marks, or SIZE_MAX. */
+static size_t first_unmarked(Harvest chunk, const uint64_t *bitmap) {
+  for (size_t word = chunk.word; word < chunk.end; word++) {
+    uint64_t bits = bitmap[word] & ~chunk.heap.marks[word];
+    if (bits) return word * WORD_BITS + (size_t)__builtin_ctzll(bits);
+  }
+  return SIZE_MAX;
+}
+
+static void copy_chunk(Harvest chunk, uint64_t *to, const uint64_t *from) {
+  memcpy(to + chunk.word, from + chunk.word, (chunk.end - chunk.word) * sizeof *to);
+}
+
+static bool make_guess(const Adaptive *adaptive, Leg *leg) {
+  leg->origin =
+      first_unmarked(chunk_of(adaptive, SPACE_SLOTS, leg->first_chunk), leg->stream.starts);
+  if (leg->origin == SIZE_MAX) return false;
+  for (SpaceKind space = 0; space < SPACES; space++) {
+    WordRange words = adaptive->words[space];
+    memset(leg->stream.found + words.begin, 0, (words.end - words.begin) * sizeof(uint64_t));
+  }
+  bitmap_set(leg->stream.found, leg->origin);
+  return true;
+}
+
+/* Returns whether the leg can go on. It ends at a large array, which it leaves gray. */
+static bool stream_chunk(const Adaptive *adaptive, Stream *stream, Harvest chunk) {
+  stream->word = chunk.word;
+  stream->end = chunk.end;
+  const Object *large = adaptive->kernels->stream(stream);
+  if (!large) return true;
+  chunk.heap.marks[stream->word] &= ~bit_mask(granule_of(chunk.heap, large));
+  stream->objects--;
+  return false;
+}
+
+static void run_leg(Adaptive *adaptive, Leg *leg, Worker *worker) {
+  Relay *relay = adaptive->relay;
+  bool is_guess = leg != relay->legs;
+  if (leg->first_chunk == leg->end_chunk || (is_guess && !make_guess(adaptive, leg))) return;
+  leg->runner = worker;
+  for (unsigned doubts = 0; leg->next_chunk < leg->end_chunk && !atomic_load(&relay->stop);) {
+    Harvest chunk = chunk_of(adaptive, SPACE_SLOTS, leg->next_chunk);
+    size_t gray = first_unmarked(chunk, leg->stream.found);
+    if (gray == SIZE_MAX) return;
+    doubts = starts_run(adaptive, object_at(chunk.heap, gray)) ? 0 : doubts + 1;
+    if (doubts == LEG_PATIENCE) return;
+    if (is_guess) copy_chunk(chunk, relay->bitmaps, chunk.heap.marks);
+    leg->next_chunk++;
+    if (!stream_chunk(adaptive, &leg->stream, chunk)) return;
+  }
+}
+
+static void leg_task(void *context, unsigned member) {
+  Adaptive *adaptive = context;
+  Relay *relay = adaptive->relay;
+  size_t index = member == 0 ? 0 : atomic_fetch_add(&relay->next_claim, 1) + 1;
+  if (index >= adaptive->tuning.legs) return;
+  Worker *worker = &adaptive->marking->workers[member];
+  worker_turn_to(worker, ACTIVITY_BUSY, gear);
+  run_leg(adaptive, &relay->legs[index], worker);
+  if (index == 0) atomic_store(&relay->stop, true);
+  worker_turn_to(worker, ACTIVITY_IDLE, NULL);
+}
+
+static bool origin_was_found(const Adaptive *adaptive, const Leg *leg) {
+  for (const Leg *before = adaptive->relay->legs; before < leg; before++)
+    if (before->adopted && bitmap_test(before->stream.found, leg->origin)) return true;
+  return false;
+}
+
+static void settle_chunk(const Adaptive *adaptive, SpaceKind space, size_t index) {
+  const Relay *relay = adaptive->relay;
+  Harvest chunk = chunk_of(adaptive, space, index);
+  for (const Leg *leg = relay->legs + 1; leg < relay->legs + adaptive->tuning.legs; leg++) {
+    if (leg->adopted)
+      chunk_merge(&chunk, relay->legs[0].stream.found, leg->stream.found);
+    else if (space == SPACE_SLOTS && leg->first_chunk <= index && index < leg->next_chunk)
+      copy_chunk(chunk, chunk.heap.marks, relay->bitmaps);
+  }
+}
+
+static void settle_task(void *context, unsigned member) {
+  Adaptive *adaptive = context;
+  Worker *worker = &adaptive->marking->workers[member];
+  size_t slot_chunks = chunks_in(adaptive, SPACE_SLOTS),
+         chunks = slot_chunks + chunks_in(adaptive, SPACE_LEAVES);
+  worker_turn_to(worker, ACTIVITY_BUSY, gear);
+  for (size_t chunk; (chunk = atomic_fetch_add(&adaptive->relay->next_claim, 1)) < chunks;) {
+    if (chunk < slot_chunks)
+      settle_chunk(adaptive, SPACE_SLOTS, chunk);
+    else
+      settle_chunk(adaptive, SPACE_LEAVES, chunk - slot_chunks);
+  }
+  worker_turn_to(worker, ACTIVITY_IDLE, NULL);
+}
+
+static void lay_out_legs(Adaptive *adaptive, size_t chunk, uint64_t *lane) {
+  const Heap *heap = adaptive->marking->heap;
+  size_t legs = adaptive->tuning.legs, ahead = chunks_in(adaptive, SPACE_SLOTS) - chunk;
+  for (size_t i = 0; i < legs; i++) {
+    size_t first = chunk + howmany(ahead * i, legs);
+    uint64_t *found =
+        i == 0 ? lane : adaptive->relay->bitmaps + i * adaptive_bitmap_words(adaptive);
+    adaptive->relay->legs[i] = (Leg){{heap_view(heap), heap->starts, found},
+                                     first,
+                                     first,
+                                     chunk + howmany(ahead * (i + 1), legs)};
+  }
+}
+
+uint64_t relay_run(Adaptive *adaptive, size_t chunk, uint64_t *lane) {
+  Relay *relay = adaptive->relay;
+  lay_out_legs(adaptive, chunk, lane);
+  atomic_store(&relay->stop, false);
+  atomic_store(&relay->next_claim, 0);
+  adaptive_with_team(adaptive, leg_task);
+
+  uint64_t slots = 0;
+  for (Leg *leg = relay->legs; leg < relay->legs + adaptive->tuning.legs; leg++) {
+    if (!leg->runner) continue;
+    leg->adopted = leg == relay->legs || origin_was_found(adaptive, leg);
+    WorkerStats *stats = &leg->runner->stats;
+    *(leg->adopted ? &stats->scanned_objects : &stats->speculated_objects) += leg->stream.objects;
+    slots += leg->adopted ? leg->stream.slots : 0;
+  }
+  atomic_store(&relay->next_claim, 0);
+  adaptive_with_team(adaptive, settle_task);
+  return slots;
+}
+
+static size_t bitmaps_bytes(const Adaptive *adaptive) {
+  return adaptive->tuning.legs * adaptive_bitmap_words(adaptive) * sizeof(uint64_t);
+}
+
+bool relay_create(Adaptive *adaptive, Error *error) {
+  if (adaptive->tuning.legs < 2) return true;
+  Relay *relay = adaptive->relay = allocate_aligned(1, sizeof *relay, error);
+  return relay && (relay->bitmaps = adaptive_map(adaptive, bitmaps_bytes(adaptive), error));
+}
+
+void relay_destroy(Adaptive *adaptive) {
+  if (adaptive->relay) pages_unmap(adaptive->relay->bitmaps, bitmaps_bytes(adaptive));
+  free(adaptive->relay);
+}
