@@ -32,7 +32,7 @@ class Results:
             "floating_objects": 0, "mark_ns": mark_ns, "flags": "", "detail": "", **cells})
 
     def pause(self, case, invocation, cycle, kind, start_ns, duration_ns, mutator=""):
-        self.row("pauses", case, invocation, cycle=cycle, kind=kind, mutator=mutator,
+        self.row("pauses", case, invocation, cycle=cycle, kind=kind, mutator_index=mutator,
                  start_ns=round(start_ns), duration_ns=round(duration_ns))
 
     def mutator(self, case, invocation, phase, wall_ns, **cells):

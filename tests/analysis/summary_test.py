@@ -95,6 +95,18 @@ class SummaryTest(ProgramTest):
         self.results.rows["pauses"][0]["start_ns"] = "1.84082E+12"
         self.assert_cells(self.summary()[0], mmu_10ms="", flags="pause-starts-rounded")
 
+    def test_the_rows_of_a_real_run_fill_the_columns(self):
+        self.grayset("run", "tree:objects=5k", "--marker=chase-lev", "--mode=stw,incremental",
+                     "--threads=1", "--invocations=2", "--cycles=2", "--overhead-blocks=2",
+                     "--out=real")
+        with open(self.folder / "real/summary.csv", newline="") as file:
+            alone, beside = csv.DictReader(file)
+        for column in ("mark_ns_low", "objects_per_s", "heap_bytes", "pause_full_p99_ns"):
+            self.assertGreater(float(alone[column]), 0, column)
+        for column in ("overhead_idle_low", "overhead_marking_ns_per_store", "total_cpu_ns_high",
+                       "slow_path_rate_marking", "pause_start_max_ns", "floating_percent"):
+            self.assertNotEqual(beside[column], "", column)
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -7,30 +7,26 @@
 
 #include "base/allocate.h"
 #include "bench/analysis/csv_reader.h"
+#include "bench/columns.h"
+#include "bench/fields.h"
 
-const char *const key_names[KEY_COUNT] = {
-    "workload",    "objects", "seed",     "layout",   "copies",    "marker", "threads",
-    "termination", "steal",   "prefetch", "pin",      "numa",      "pages",  "allocator",
-    "mode",        "barrier", "mutator",  "mutators", "parameters"};
+_Static_assert(KEY_COUNT + COLUMN_WORKLOAD == LEADING_COLUMNS, "a key for each column after case");
+const char *const *const key_names = leading_columns + COLUMN_WORKLOAD;
 
-static const char *const statuses[] = {"ok",      "unsafe", "unavailable", "timeout",
-                                       "crashed", "wrong",  NULL};
-static const char *const kinds[] = {"full",  "start",  "final", "handshake",
-                                    "slice", "assist", "stall", NULL};
 static const char *const phases[] = {"idle", "marking", "collecting", NULL};
 
 typedef enum {
-  FIELD_OPTIONAL,
-  FIELD_MAY_BE_EMPTY, /* but the column must be there */
-  FIELD_FILLED,
-  FIELD_INSTANT, /* optional, and useless once rounded */
-} FieldRule;
+  CELL_OPTIONAL,
+  CELL_MAY_BE_EMPTY, /* but the column must be there */
+  CELL_FILLED,
+  CELL_INSTANT, /* optional, and useless once rounded */
+} CellRule;
 
 typedef struct {
   const char *name;
-  FieldRule rule;
+  CellRule rule;
   const char *const *words;
-} Field;
+} ReadField;
 
 enum { MAX_FIELDS = sizeof(CycleRow) / sizeof(double) };
 
@@ -38,14 +34,14 @@ enum { MAX_FIELDS = sizeof(CycleRow) / sizeof(double) };
 static const struct {
   const char *name;
   size_t row_bytes;
-  Field fields[MAX_FIELDS];
+  ReadField fields[MAX_FIELDS];
 } files[ROW_KINDS] = {
     {"throughput.csv",
      sizeof(CycleRow),
-     {{"invocation", FIELD_FILLED},
-      {"cycle", FIELD_MAY_BE_EMPTY},
-      {"status", FIELD_FILLED, statuses},
-      {"mark_ns", FIELD_MAY_BE_EMPTY},
+     {{"invocation", CELL_FILLED},
+      {"cycle", CELL_MAY_BE_EMPTY},
+      {"status", CELL_FILLED, status_words},
+      {"mark_ns", CELL_MAY_BE_EMPTY},
       {"cpu_ns"},
       {"termination_ns"},
       {"threads_used"},
@@ -56,27 +52,27 @@ static const struct {
       {"heap_bytes"}}},
     {"pauses.csv",
      sizeof(PauseRow),
-     {{"invocation", FIELD_FILLED},
-      {"cycle", FIELD_FILLED},
-      {"kind", FIELD_FILLED, kinds},
-      {"mutator"},
-      {"duration_ns", FIELD_FILLED},
-      {"start_ns", FIELD_INSTANT}}},
+     {{"invocation", CELL_FILLED},
+      {"cycle", CELL_FILLED},
+      {"kind", CELL_FILLED, pause_words},
+      {"mutator_index"},
+      {"duration_ns", CELL_FILLED},
+      {"start_ns", CELL_INSTANT}}},
     {"mutators.csv",
      sizeof(MutatorRow),
-     {{"invocation", FIELD_FILLED},
-      {"phase", FIELD_FILLED, phases},
+     {{"invocation", CELL_FILLED},
+      {"phase", CELL_FILLED, phases},
       {"loads"},
       {"stores"},
       {"slow_paths"},
-      {"wall_ns", FIELD_FILLED},
+      {"wall_ns", CELL_FILLED},
       {"cpu_ns"},
       {"baseline_ns"},
       {"collector_cpu_ns"}}},
     {"workers.csv",
      sizeof(WorkerRow),
-     {{"invocation", FIELD_FILLED},
-      {"worker", FIELD_FILLED},
+     {{"invocation", CELL_FILLED},
+      {"worker", CELL_FILLED},
       {"busy_ns"},
       {"stealing_ns"},
       {"idle_ns"}}},
@@ -146,15 +142,15 @@ static CaseData *add_case(RunData *run, const CsvReader *reader, const char *nam
   return NULL;
 }
 
-static bool read_field(const CsvReader *reader, const Field *field, int column, double *cell,
+static bool read_field(const CsvReader *reader, const ReadField *field, int column, double *cell,
                        Error *error) {
   const char *text = csv_reader_text(reader, column);
   *cell = NAN;
-  if (!*text && field->rule == FIELD_FILLED) {
+  if (!*text && field->rule == CELL_FILLED) {
     error_set(error, "the cell is empty");
     return csv_reader_blame(reader, column, error);
   }
-  if (!*text || (field->rule == FIELD_INSTANT && strpbrk(text, "eE"))) return true;
+  if (!*text || (field->rule == CELL_INSTANT && strpbrk(text, "eE"))) return true;
   if (!field->words) {
     uint64_t count;
     if (!csv_reader_count(reader, column, &count, error)) return false;
@@ -204,7 +200,8 @@ static bool note_cycle(const OpenFile *file, CaseData *data, const CycleRow *row
                      data->folder->path, file->folder->path, data->name);
   data->folder = file->folder;
   if (row->status <= STATUS_UNSAFE && (isnan(row->mark_ns) || isnan(row->cycle))) {
-    error_set(error, "the status is %s, but cycle or mark_ns is empty", statuses[(int)row->status]);
+    error_set(error, "the status is %s, but cycle or mark_ns is empty",
+              status_words[(int)row->status]);
     return csv_reader_blame(file->reader, CSV_NO_COLUMN, error);
   }
   if (row->status > data->status) {
@@ -255,8 +252,8 @@ static bool find_columns(OpenFile *file, Error *error) {
   file->detail = csv_reader_column(file->reader, "detail");
   if (file->kind == ROW_KINDS) return true;
   for (size_t i = 0; i < files[file->kind].row_bytes / sizeof(double); i++) {
-    const Field *field = &files[file->kind].fields[i];
-    if (field->rule == FIELD_OPTIONAL || field->rule == FIELD_INSTANT)
+    const ReadField *field = &files[file->kind].fields[i];
+    if (field->rule == CELL_OPTIONAL || field->rule == CELL_INSTANT)
       file->fields[i] = csv_reader_column(file->reader, field->name);
     else if (!csv_reader_require(file->reader, field->name, &file->fields[i], error))
       return false;
@@ -370,7 +367,5 @@ unsigned case_data_threads(const CaseData *data) {
 }
 
 const char *case_data_status(const CaseData *data) {
-  return data->folder ? statuses[data->status] : "missing";
+  return data->folder ? status_words[data->status] : "missing";
 }
-
-const char *pause_kind_word(PauseKind kind) { return kinds[kind]; }

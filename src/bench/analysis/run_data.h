@@ -29,7 +29,7 @@ typedef enum {
   KEY_COUNT,
 } Key;
 
-extern const char *const key_names[KEY_COUNT];
+extern const char *const *const key_names;
 
 /* Every row starts with its invocation and its place in it, by which the rows are sorted. */
 typedef struct {
@@ -101,4 +101,3 @@ unsigned case_data_threads(const CaseData *data);
 
 /* The status's word, or "missing" for a case that has not run. */
 const char *case_data_status(const CaseData *data);
-const char *pause_kind_word(PauseKind kind);

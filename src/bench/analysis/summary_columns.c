@@ -2,6 +2,7 @@
 
 #include "bench/analysis/csv_writer.h"
 #include "bench/analysis/whole_file.h"
+#include "bench/fields.h"
 
 typedef struct {
   char text[64];
@@ -79,7 +80,7 @@ static void mutator_columns(const CaseSummary *own, ColumnSink *sink) {
   sink->number(sink, "mmu_10ms", own->pauses.utilisation[WINDOW_10_MS]);
   sink->number(sink, "mmu_100ms", own->pauses.utilisation[WINDOW_100_MS]);
   for (PauseKind kind = 0; kind < PAUSE_KINDS; kind++)
-    percentile_columns(sink, join("pause", pause_kind_word(kind)).text, &own->pauses.of_kind[kind]);
+    percentile_columns(sink, join("pause", pause_words[kind]).text, &own->pauses.of_kind[kind]);
 }
 
 void summary_columns(const CaseSummary *summary, ColumnSink *sink) {

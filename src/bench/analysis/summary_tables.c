@@ -4,6 +4,7 @@
 
 #include "base/units.h"
 #include "bench/analysis/cells.h"
+#include "bench/fields.h"
 
 /* The cases with mutators, or those without. */
 typedef struct {
@@ -171,7 +172,7 @@ static void pause_table(const Selection *selection, Document *document) {
   for (const CaseSummary *own = NULL; (own = next_case(selection, own));) {
     pause_row(selection, own, "longest", &own->pauses.longest, document);
     for (PauseKind kind = 0; kind < PAUSE_KINDS; kind++)
-      pause_row(selection, own, pause_kind_word(kind), &own->pauses.of_kind[kind], document);
+      pause_row(selection, own, pause_words[kind], &own->pauses.of_kind[kind], document);
   }
 }
 
