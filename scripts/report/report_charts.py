@@ -234,9 +234,9 @@ def _draw_lines(axes: Any, panel: Item, series: Sequence[str], x: Scale, y: Scal
     lines = grouped(panel.points, lambda point: point.series)
     axes.autoscale(False)
     for index, (name, points) in enumerate(lines.items()):
-        # Lines step aside by a hair, so that one interval does not hide another.
+        # At fixed ticks, lines step aside, so that one interval does not hide another.
         aside = transforms.offset_copy(axes.transData, axes.figure, units="points",
-                                       x=1.5 * (index - (len(lines) - 1) / 2))
+                                       x=1.5 * (index - (len(lines) - 1) / 2) if x.ticks else 0)
         points.sort(key=lambda point: point.place)
         style = {**_style(series.index(name)), "markersize": 3.5, "transform": aside}
         across = [point.place for point in points]

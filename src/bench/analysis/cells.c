@@ -72,8 +72,10 @@ Cell cell_ratio(Estimate ratio) {
   if (isnan(ratio.value)) return (Cell){""};
   if (isnan(ratio.low) || (ratio.low == 1 && ratio.high == 1)) return ratio_digits(ratio.value);
   Cell cell;
-  snprintf(cell.text, sizeof cell.text, "%.16s (%.16s-%.16s)", ratio_digits(ratio.value).text,
-           ratio_digits(ratio.low).text, ratio_digits(ratio.high).text);
+  snprintf(
+      cell.text, sizeof cell.text,
+      ratio.low < 0.001 || ratio.high > 9999 ? "%.16s (%.16s to %.16s)" : "%.16s (%.16s-%.16s)",
+      ratio_digits(ratio.value).text, ratio_digits(ratio.low).text, ratio_digits(ratio.high).text);
   return cell;
 }
 
