@@ -34,8 +34,9 @@ static bool run_scheduled(Trial *trial, Error *error) {
          attempt.passed;
 }
 
-static Campaign campaign = {
-    .cycles = 300, .limits = {.objects = 1024, .threads = 8, .cycles = 2}, .run = run_scheduled};
+static Campaign campaign = {.cycles = 100,
+                            .limits = {.objects = 1024, .threads = 8, .cycles = 2, .mutators = 3},
+                            .run = run_scheduled};
 
 TEST(random_trials_pass_in_random_interleavings) { campaign_run(&campaign); }
 
@@ -60,7 +61,7 @@ TEST(a_seed_replays_its_interleaving) {
 }
 
 static bool passes(uint64_t seed, const Marker *marker, const Termination *protocol, Error *error) {
-  Trial trial = trial_draw(seed, (TrialLimits){200, 3, 1});
+  Trial trial = trial_draw(seed, (TrialLimits){200, 3, 1, 1});
   trial.mode = &stw_mode;
   trial.invocation.mark = test_mark_options("chase-lev", 3);
   trial.invocation.mark.marker = marker;

@@ -7,6 +7,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "barrier/barriers.h"
+#include "mutator/programs.h"
 #include "support/test.h"
 
 /* A trial takes well under a second. */
@@ -77,7 +79,8 @@ static void tally_trial(Tally *tallies, const Trial *trial) {
 }
 
 static void print_tallies(const Tally *tallies) {
-  const ChoiceTable *tables[] = {&modes, &markers, &terminations, &steal_policies, &allocators};
+  const ChoiceTable *tables[] = {&modes,      &markers,  &terminations,    &steal_policies,
+                                 &allocators, &barriers, &mutator_programs};
   for (size_t i = 0; i < COUNT_OF(tables); i++) {
     printf("  %s:", tables[i]->kind);
     for (const Choice *const *row = tables[i]->rows; *row; row++) {
@@ -108,7 +111,7 @@ void campaign_run(const Campaign *campaign) {
     tally_trial(tallies, &trial);
     trial_free(&trial);
   }
-  printf("%" PRIu64 " right cycles in %" PRIu64 " trials, on %u to %u marker threads\n", cycles,
+  printf("%" PRIu64 " cycles passed, in %" PRIu64 " trials, on %u to %u marker threads\n", cycles,
          seed - campaign->first_seed, fewest, most);
   print_tallies(tallies);
 }

@@ -4,8 +4,11 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "barrier/barriers.h"
+#include "collect/settings.h"
 #include "mark/markers/markers.h"
 #include "mark/termination/termination.h"
+#include "mutator/programs.h"
 #include "support/marked_heap.h"
 #include "support/shrunk_adaptive.h"
 #include "support/test.h"
@@ -22,16 +25,33 @@ static uint32_t draw_size(Random *random, uint32_t most) {
   return 1 + random_below(random, bound);
 }
 
-static MarkOptions draw_mark_options(Random *random, unsigned most_threads) {
+static MarkOptions draw_mark_options(Random *random, const Mode *mode, unsigned most_threads) {
   MarkOptions options = test_mark_options(markers.rows[0]->name, 1);
-  options.marker = random_below(random, 3) ? draw_row(random, &markers) : &adaptive_marker;
+  /* With all its gears, `adaptive` has the most to go wrong. */
+  options.marker =
+      mode->has_mutators || random_below(random, 4) ? draw_row(random, &markers) : &adaptive_marker;
   unsigned uses = options.marker->uses;
-  if (uses & USES_THREADS) options.threads = draw_size(random, most_threads);
+  if (uses & USES_THREADS && mode->has_marker_threads)
+    options.threads = draw_size(random, most_threads);
   if (uses & USES_TERMINATION) options.termination = draw_row(random, &terminations);
   if (uses & USES_STEAL) options.steal = draw_row(random, &steal_policies);
   if (uses & USES_PREFETCH) options.prefetch = draw_size(random, MAX_PREFETCH + 1) - 1;
   options.trace = random_below(random, 16) == 0;
   return options;
+}
+
+/* Small buffers, budgets and heaps, so that there are many flushes, assists and stalls. */
+static void draw_mutators(Random *random, Invocation *invocation, unsigned most) {
+  invocation->barrier = draw_row(random, &barriers);
+  invocation->program = draw_row(random, &mutator_programs);
+  invocation->mutators = draw_size(random, most);
+  overhead_blocks.value = 0;
+  barrier_buffer.value = draw_size(random, 256);
+  preclean_rounds.value = (double)random_below(random, 3);
+  pause_budget.value = 0.001 * draw_size(random, 512);
+  heap_growth.value = 0.25;
+  /* A cycle lasts until the headroom has been allocated, however many steps that takes. */
+  allocation_rate.value = draw_size(random, 4) / (2 * invocation->program->allocations);
 }
 
 Trial trial_draw(uint64_t seed, TrialLimits limits) {
@@ -45,13 +65,21 @@ Trial trial_draw(uint64_t seed, TrialLimits limits) {
   assert_succeeds(trial.topology, &error);
 
   Invocation *invocation = &trial.invocation;
-  trial.mode = draw_row(&random, &modes);
+  /* Some markers run in no other mode. */
+  const Mode *mode = trial.mode = random_below(&random, 2) ? draw_row(&random, &modes) : &stw_mode;
   *invocation = (Invocation){.topology = trial.topology, .cycles = limits.cycles, .seed = seed};
   invocation->numa = draw_row(&random, &numa_policies);
   invocation->heap = (HeapOptions){draw_row(&random, &allocators), &small_pages};
-  invocation->mark = draw_mark_options(&random, limits.threads);
+  /* The marker changes more often, so that a barrier which few markers suit gets its share. */
+  unsigned attempts = 0;
+  do {
+    if (mode->has_mutators && attempts++ % 16 == 0)
+      draw_mutators(&random, invocation, limits.mutators);
+    invocation->mark = draw_mark_options(&random, mode, limits.threads);
+  } while (mode->accepts && !mode->accepts(invocation, &error));
   /* Its own thresholds would keep a small graph in the first gear. */
-  if (invocation->mark.marker == &adaptive_marker && random_below(&random, 8))
+  if (!mode->has_mutators && invocation->mark.marker == &adaptive_marker &&
+      random_below(&random, 8))
     invocation->mark.marker = shrunk_adaptive(seed);
   return trial;
 }
@@ -96,7 +124,7 @@ typedef struct {
 static void judge_sample(Recorder *recorder, const Sample *sample) {
   Judge *judge = (Judge *)recorder;
   if (sample->kind != SAMPLE_CYCLE) return;
-  if (sample->cycle.status == STATUS_OK)
+  if (sample->cycle.status == STATUS_OK || sample->cycle.status == STATUS_UNSAFE)
     judge->right_cycles++;
   else
     judge->wrong = sample->cycle;
@@ -131,9 +159,12 @@ const char *trial_describe(const Trial *trial) {
   const Invocation *invocation = &trial->invocation;
   const MarkOptions *mark = &invocation->mark;
   snprintf(text, sizeof text,
-           "seed %" PRIu64 ": %u objects, %s, %s, %s on %u threads, %s, %s, prefetch %u",
+           "seed %" PRIu64
+           ": %u objects, %s, %s, %s on %u threads, %s, %s, prefetch %u, "
+           "%u mutators, %s, %s",
            invocation->seed, trial->graph.objects, name_of(invocation->heap.allocator),
            name_of(trial->mode), name_of(mark->marker), mark->threads, name_of(mark->termination),
-           name_of(mark->steal), mark->prefetch);
+           name_of(mark->steal), mark->prefetch, invocation->mutators, name_of(invocation->program),
+           name_of(invocation->barrier));
   return text;
 }

@@ -6,7 +6,7 @@
 
 typedef struct {
   uint32_t objects;
-  unsigned threads, cycles;
+  unsigned threads, cycles, mutators;
 } TrialLimits;
 
 typedef struct {
@@ -22,7 +22,8 @@ typedef struct {
 Trial trial_draw(uint64_t seed, TrialLimits limits);
 void trial_free(Trial *trial);
 
-/* Fails on an error, on wrong marks, and if a protocol ends the marking while a worker is busy. */
+/* Fails on an error, on wrong marks (but `none` may lose objects), and if a protocol ends the
+ * marking while a worker is busy. */
 bool trial_run(Trial *trial, Error *error);
 
 /* Its seed and choices, on one line. */
