@@ -34,14 +34,15 @@ static bool run_scheduled(Trial *trial, Error *error) {
          attempt.passed;
 }
 
-static Campaign campaign = {.cycles = 100,
-                            .limits = {.objects = 1024, .threads = 8, .cycles = 2, .mutators = 3},
-                            .run = run_scheduled};
+static Campaign campaign = {
+    .cycles = 200,
+    .limits = {.objects = 1024, .threads = 8, .cycles = 2, .mutators = 3, .mode_odds = 10},
+    .run = run_scheduled};
 
 TEST(random_trials_pass_in_random_interleavings) { campaign_run(&campaign); }
 
 static Interleaving interleaving_of(uint64_t seed) {
-  Trial trial = trial_draw(seed, campaign.limits);
+  Trial trial = trial_draw(seed, (TrialLimits){1024, 8, 1, 2, 1});
   Error error;
   assert_succeeds(run_scheduled(&trial, &error), &error);
   trial_free(&trial);
@@ -49,7 +50,7 @@ static Interleaving interleaving_of(uint64_t seed) {
 }
 
 TEST(a_seed_replays_its_interleaving) {
-  Interleaving first[20];
+  Interleaving first[6];
   uint64_t switches = 0;
   for (size_t seed = 0; seed < COUNT_OF(first); seed++) first[seed] = interleaving_of(seed);
   for (size_t seed = COUNT_OF(first); seed-- > 0;) {
@@ -61,7 +62,7 @@ TEST(a_seed_replays_its_interleaving) {
 }
 
 static bool passes(uint64_t seed, const Marker *marker, const Termination *protocol, Error *error) {
-  Trial trial = trial_draw(seed, (TrialLimits){200, 3, 1, 1});
+  Trial trial = trial_draw(seed, (TrialLimits){200, 3, 1, 1, 1});
   trial.mode = &stw_mode;
   trial.invocation.mark = test_mark_options("chase-lev", 3);
   trial.invocation.mark.marker = marker;

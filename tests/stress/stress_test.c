@@ -68,9 +68,10 @@ static bool run_without_leaks(Trial *trial, Error *error) {
                    blocks);
 }
 
-static Campaign campaign = {.cycles = 1000,
-                            .limits = {.objects = 8192, .threads = 64, .cycles = 20, .mutators = 4},
-                            .run = run_without_leaks};
+static Campaign campaign = {
+    .cycles = 1000,
+    .limits = {.objects = 8192, .threads = 64, .cycles = 20, .mutators = 4, .mode_odds = 2},
+    .run = run_without_leaks};
 
 TEST(random_trials_give_no_wrong_mark_hang_or_leak) { campaign_run(&campaign); }
 
@@ -81,7 +82,7 @@ static bool leaky_run(const Invocation *invocation, Recorder *recorder, Error *e
 TEST(a_leak_fails_the_trial) {
   Mode leaky = stw_mode;
   leaky.run = leaky_run;
-  Trial trial = trial_draw(0, (TrialLimits){10, 2, 1, 1});
+  Trial trial = trial_draw(0, (TrialLimits){10, 2, 1, 1, 1});
   trial.mode = &leaky;
   Error error;
   assert_fails_with(run_without_leaks(&trial, &error), &error, "leaked 1 mappings, 0 threads");

@@ -65,8 +65,9 @@ Trial trial_draw(uint64_t seed, TrialLimits limits) {
   assert_succeeds(trial.topology, &error);
 
   Invocation *invocation = &trial.invocation;
-  /* Some markers run in no other mode. */
-  const Mode *mode = trial.mode = random_below(&random, 2) ? draw_row(&random, &modes) : &stw_mode;
+  const Mode *mode = trial.mode = random_below(&random, limits.mode_odds) + 1 == limits.mode_odds
+                                      ? draw_row(&random, &modes)
+                                      : &stw_mode;
   *invocation = (Invocation){.topology = trial.topology, .cycles = limits.cycles, .seed = seed};
   invocation->numa = draw_row(&random, &numa_policies);
   invocation->heap = (HeapOptions){draw_row(&random, &allocators), &small_pages};

@@ -7,6 +7,9 @@
 typedef struct {
   uint32_t objects;
   unsigned threads, cycles, mutators;
+  /* One trial in this many draws its mode. The rest are `stw`: it costs the least, and some markers
+   * run in no other. */
+  unsigned mode_odds;
 } TrialLimits;
 
 typedef struct {
