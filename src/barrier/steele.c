@@ -27,8 +27,8 @@ static NEVER_INLINE void steele_regray(Mutator *mutator, Object *source) {
 
 ALWAYS_INLINE void steele_store(Mutator *mutator, Object *source, Slot *slot, Object *value) {
   slot_store(slot, value);
-  if (unlikely(mutator->marking) && value && !is_marked(mutator->agent.heap, value))
-    steele_regray(mutator, source);
+  if (likely(!mutator->marking)) return;
+  if (value && !is_marked(mutator->agent.heap, value)) steele_regray(mutator, source);
 }
 
 ALWAYS_INLINE Object *steele_allocate(Mutator *mutator, uint32_t slot_count) {

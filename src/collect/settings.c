@@ -15,7 +15,8 @@ Parameter overhead_blocks = {
     1e6,
     true};
 Parameter block_steps = {
-    "block-steps", "a mutator's steps in each of those blocks", 20000, 100, 1e7, true};
+    "block-steps", "a mutator's steps in each block that times a barrier alone", 20000, 100, 1e7,
+    true};
 
 Parameter barrier_buffer = {
     "barrier-buffer", "entries in a mutator's barrier buffer", 256, 1, MAX_BUFFER_ENTRIES, true};

@@ -1,16 +1,12 @@
-/* `rewire` on real threads, with buffers of two entries. GRAYSET_STRESS_CYCLES sets the number of
- * cycles for each barrier. */
-#include <stdlib.h>
-
+/* `rewire` on real threads, with buffers of two entries: barrier_stress_test [CYCLES [BARRIER]] */
 #include "barrier/mutants.h"
+#include "base/units.h"
 #include "collect/outcome.h"
 
 enum { QUICK_CYCLES = 40, LEAST_SETUPS = 8, MOST_CYCLES_AT_ONCE = 50 };
 
-static uint64_t wanted_cycles(void) {
-  const char *text = getenv("GRAYSET_STRESS_CYCLES");
-  return text ? strtoull(text, NULL, 10) : QUICK_CYCLES;
-}
+static uint64_t wanted_cycles = QUICK_CYCLES;
+static const Barrier *only_barrier;
 
 /* Modes and mutators go round in turn; the rest is drawn. */
 static Setup nth_setup(const Barrier *barrier, unsigned n) {
@@ -27,7 +23,7 @@ static Setup nth_setup(const Barrier *barrier, unsigned n) {
       n % 2 ? &concurrent_mode : &incremental_mode,
       barrier,
       .mutators = 1 + n / 2 % 4,
-      .cycles = (unsigned)MIN(howmany(wanted_cycles(), 2 * LEAST_SETUPS), MOST_CYCLES_AT_ONCE),
+      .cycles = (unsigned)MIN(howmany(wanted_cycles, 2 * LEAST_SETUPS), MOST_CYCLES_AT_ONCE),
       .seed = n,
   };
   setup.markers = 1 + (unsigned)random_below(&random, 8);
@@ -39,7 +35,7 @@ static Setup nth_setup(const Barrier *barrier, unsigned n) {
 
 static Outcome stress(const Barrier *barrier) {
   Outcome total = {0};
-  for (unsigned n = 0; n < LEAST_SETUPS || total.cycles < wanted_cycles(); n++) {
+  for (unsigned n = 0; n < LEAST_SETUPS || total.cycles < wanted_cycles; n++) {
     Outcome outcome = run_setup(nth_setup(barrier, n));
     if (outcome.worst == STATUS_WRONG)
       fail_msg("%s went wrong in setup %u", barrier->choice.name, n);
@@ -55,11 +51,13 @@ static Outcome stress(const Barrier *barrier) {
 TEST(no_real_barrier_loses_an_object) {
   for (const Choice *const *row = barriers.rows; *row; row++) {
     const Barrier *barrier = (const Barrier *)*row;
+    if (only_barrier && barrier != only_barrier) continue;
     if (barrier->invariant != INVARIANT_NONE) assert_int_equal(stress(barrier).worst, STATUS_OK);
   }
 }
 
 TEST(none_loses_objects_and_the_run_goes_on) {
+  if (only_barrier && only_barrier != &none_barrier) skip();
   Outcome total = stress(&none_barrier);
   assert_int_equal(total.worst, STATUS_UNSAFE);
   assert_true(total.lost > 0);
@@ -75,7 +73,13 @@ TEST(a_barrier_without_its_main_step_is_reported_wrong) {
   }
 }
 
-int main(void) {
+int main(int argc, char **argv) {
+  Error error;
+  if ((argc > 1 && !parse_count(argv[1], 1, UINT32_MAX, &wanted_cycles, &error)) ||
+      (argc > 2 && !(only_barrier = choice_find(&barriers, argv[2], &error)))) {
+    print_error("%s\n", error.message);
+    return 2;
+  }
   barrier_buffer.value = 2;
   pause_budget.value = 0.02;
   overhead_blocks.value = 0;
