@@ -14,12 +14,19 @@ PHASES = ("idle", "marking")
 
 
 def idle_path(function: str) -> list[str]:
-    """The instructions from the entry to the first return, with no branch taken."""
+    """The instructions up to the first return, or up to a branch that goes straight to it."""
     listing = subprocess.check_output(
         ["objdump", "--no-show-raw-insn", f"--disassemble={function}", str(PROGRAM)], text=True)
-    instructions = re.findall(r"^\s+[0-9a-f]+:\s+(.*)$", listing, re.MULTILINE)
-    end = next(i for i, instruction in enumerate(instructions) if instruction.startswith("ret"))
-    return instructions[:end]
+    lines: list[tuple[str, str]] = re.findall(r"^\s+([0-9a-f]+):\s+(.*)$", listing, re.MULTILINE)
+    end = next(address for address, instruction in lines if instruction.startswith("ret"))
+    path = []
+    for address, instruction in lines:
+        if address == end:
+            break
+        path.append(instruction)
+        if BRANCH.match(instruction) and f" {end} <" in instruction:
+            break
+    return path
 
 
 def instructions(_: argparse.Namespace) -> None:
@@ -72,7 +79,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, epilog="Other options go to grayset run.")
     parser.add_argument("part", choices=parts)
     parser.add_argument("--runs", type=int, default=20, help="for bias")
-    options, options.rest = parser.parse_known_args()
+    options, rest = parser.parse_known_args()
+    options.rest = rest
     parts[options.part](options)
 
 
