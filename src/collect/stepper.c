@@ -113,7 +113,8 @@ static bool assemble(Stepper *stepper, const StepperOptions *options, Error *err
       graph,
       .topology = stepper->topology,
       .heap = {&bump_allocator, &small_pages},
-      .mark = {&chase_lev_marker, 1, (const Termination *)terminations.rows[0],
+      .mark = {&chase_lev_marker, MAX(options->workers, 1),
+               (const Termination *)terminations.rows[0],
                (const StealPolicy *)steal_policies.rows[0], 0, (const Pinning *)pinnings.rows[0]},
       .barrier = options->barrier,
       .mutators = options->mutators,
@@ -241,6 +242,19 @@ void stepper_end(Stepper *stepper) { cycle_end(stepper->collector); }
 
 void stepper_sweep(Stepper *stepper) { run_pass(stepper, PASS_SWEEP); }
 
+/* 0 past the newest entry. */
+static Gray deque_entry(const Stepper *stepper, unsigned worker, size_t position) {
+  const Deque *deque = &stepper->collector->marking->workers[worker].deque;
+  if (position >= deque_size(deque)) return 0;
+  const DequeBuffer *buffer = deque->buffer;
+  return buffer->entries[(deque->top + position) & buffer->mask];
+}
+
+uint32_t stepper_deque(const Stepper *stepper, unsigned worker, size_t position) {
+  Gray gray = deque_entry(stepper, worker, position);
+  return gray ? index_of(stepper, gray_address(gray)) : GRAPH_NULL;
+}
+
 Shade stepper_shade(const Stepper *stepper, uint32_t object) {
   const Heap *heap = stepper->collector->heap;
   const Object *address = address_of(stepper, object);
@@ -248,6 +262,9 @@ Shade stepper_shade(const Stepper *stepper, uint32_t object) {
   if (!is_marked(heap_view(heap), address)) return SHADE_WHITE;
   for (size_t i = 0; i < pool_size(gray_set(stepper)); i++)
     if (gray_set(stepper)->entries[i] == gray_of(address)) return SHADE_GRAY;
+  for (unsigned worker = 0; worker < stepper->collector->marking->options.threads; worker++)
+    for (size_t i = 0; deque_entry(stepper, worker, i); i++)
+      if (deque_entry(stepper, worker, i) == gray_of(address)) return SHADE_GRAY;
   return SHADE_BLACK;
 }
 

@@ -19,6 +19,9 @@ typedef struct {
   unsigned mutators;
   unsigned locals; /* slots on each mutator's stack, at most STACK_SLOTS; null at first */
   uint32_t unborn; /* the graph's last so many objects exist only once they are allocated */
+  /* 0 means 1. stepper_scan uses none but the first. A caller may instead drive them itself, with
+   * steal_work and cycle_drain; what is in their deques is not part of a saved state. */
+  unsigned workers;
 } StepperOptions;
 
 /* Refuses an object with more than RANGE_MIN_SLOTS slots, which one step would not scan. */
@@ -51,6 +54,8 @@ void stepper_sweep(Stepper *stepper);
 Shade stepper_shade(const Stepper *stepper, uint32_t object);
 /* The gray objects from the oldest, and then GRAPH_NULL. */
 uint32_t stepper_gray(const Stepper *stepper, size_t position);
+/* The same for those in a worker's deque. */
+uint32_t stepper_deque(const Stepper *stepper, unsigned worker, size_t position);
 uint32_t stepper_peek(const Stepper *stepper, uint32_t source, uint32_t slot);
 uint32_t stepper_local(const Stepper *stepper, unsigned mutator, unsigned local);
 /* Whether a mutator's barrier has logged the object and not yet shaded it. */
