@@ -8,11 +8,11 @@
 #include "cli/version.h"
 
 extern const Command run_command, inspect_command, export_command, compare_command, report_command,
-    list_command, invoke_command;
+    explain_command, list_command, invoke_command;
 
 static const Command *const commands[] = {&run_command,     &inspect_command, &export_command,
-                                          &compare_command, &report_command,  &list_command,
-                                          &invoke_command};
+                                          &compare_command, &report_command,  &explain_command,
+                                          &list_command,    &invoke_command};
 
 int command_refuse(const Error *error) {
   fprintf(stderr, "grayset: %s\n", error->message);

@@ -1,0 +1,1 @@
+grayset_data(explain src/explain/page)

@@ -1,0 +1,2 @@
+# The gray set is the frontier: it widens at B.
+root -> A -> B -> C, D
