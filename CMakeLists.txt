@@ -35,15 +35,18 @@ target_include_directories(core PUBLIC src)
 target_link_libraries(core PUBLIC PkgConfig::LIBRARIES csv m Threads::Threads)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
-add_executable(grayset ${cli_sources})
-target_link_libraries(grayset PRIVATE core)
+add_library(cli OBJECT ${cli_sources})
+target_link_libraries(cli PUBLIC core)
+add_executable(grayset)
+target_link_libraries(grayset PRIVATE cli)
 
 # Makes FOLDER available to the program as data_path(NAME), in the build tree and once installed.
 function(grayset_data name folder)
   file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/grayset)
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/share/grayset/${name}
        SYMBOLIC)
-  install(DIRECTORY ${folder}/ DESTINATION share/grayset/${name} PATTERN __pycache__ EXCLUDE)
+  install(DIRECTORY ${folder}/ DESTINATION share/grayset/${name} USE_SOURCE_PERMISSIONS
+          PATTERN __pycache__ EXCLUDE)
 endfunction()
 grayset_data(workloads workloads)
 

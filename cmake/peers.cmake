@@ -1,6 +1,5 @@
 # The peers' sources ship as data, and grayset-peer compiles them on first use.
 grayset_data(peers src/peer/runtimes)
-install(PROGRAMS src/peer/runtimes/grayset-peer DESTINATION share/grayset/peers)
 
 # Without libgc, `boehm` is unavailable and everything else works.
 pkg_check_modules(BOEHM IMPORTED_TARGET bdw-gc>=8.2)

@@ -53,7 +53,8 @@ void rows_put_headers(Folder *folder) {
 
 /* Wrong marks are no throughput. */
 static double per_second(uint64_t amount, const CycleSample *cycle) {
-  if (amount == UNMEASURED || cycle->mark_ns == UNMEASURED || cycle->status > STATUS_UNSAFE)
+  if (amount == UNMEASURED || cycle->mark_ns == UNMEASURED || cycle->mark_ns == 0 ||
+      cycle->status > STATUS_UNSAFE)
     return NAN;
   return (double)amount * 1e9 / (double)cycle->mark_ns;
 }

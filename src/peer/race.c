@@ -49,8 +49,8 @@ static void record_cycles(const Invocation *invocation, PeerReport *report, unsi
     CycleSample cycle = checked_cycle(invocation, report->live_objects);
     cycle.cycle = cycles_before + i + 1;
     cycle.threads_used = reported->threads;
-    /* On a tiny heap, noise can exceed the difference. Rates and ratios need a positive time. */
-    cycle.mark_ns = reported->mark_ns > empty_ns ? reported->mark_ns - empty_ns : 1;
+    /* On a tiny heap, noise can exceed the difference. A time of 0 gets no rate and no ratio. */
+    cycle.mark_ns = reported->mark_ns - MIN(reported->mark_ns, empty_ns);
     const Sample samples[] = {
         {SAMPLE_CYCLE, .cycle = cycle},
         {SAMPLE_PAUSE,

@@ -29,7 +29,7 @@ TEST(times_are_less_the_median_empty_time) {
                           "'empty 100' 'cycle 99 4' 'live 10'");
   assert_int_equal(race.cycle_count, 3);
   assert_int_equal(race.pause_count, 3);
-  const uint64_t mark_ns[] = {900, 400, 1}, threads[] = {4, 3, 4};
+  const uint64_t mark_ns[] = {900, 400, 0}, threads[] = {4, 3, 4};
   for (size_t i = 0; i < 3; i++) {
     assert_int_equal(race.cycle[i].cycle, i + 1);
     assert_int_equal(race.cycle[i].status, STATUS_OK);

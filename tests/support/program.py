@@ -13,13 +13,15 @@ SAMPLES = pathlib.Path(os.environ["GRAYSET_SAMPLES"])
 class ProgramTest(unittest.TestCase):
     """Gives each test an empty folder, and runs commands inside it."""
 
+    program = GRAYSET
+
     def setUp(self):
         folder = tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)
         self.folder = pathlib.Path(folder.name)
 
     def grayset(self, *arguments, status=0, **options):
-        result = subprocess.run([GRAYSET, *map(str, arguments)], cwd=self.folder, text=True,
+        result = subprocess.run([self.program, *map(str, arguments)], cwd=self.folder, text=True,
                                 capture_output=True, timeout=300, **options)
         self.assertEqual(result.returncode, status, result.stdout + result.stderr)
         return result

@@ -8,13 +8,6 @@ enum {
   POOL_BATCH = 256,
 };
 
-const ChoiceTable steal_policies = {"steal policy", (const Choice *const[]){
-                                                        &best_of_two_steal.choice,
-                                                        &random_steal.choice,
-                                                        &nearest_steal.choice,
-                                                        NULL,
-                                                    }};
-
 static bool take_from_pool(Worker *thief) {
   Gray entries[POOL_BATCH];
   size_t count =

@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2034
-# What scripts/install-peers and grayset-peer agree on.
+# What install-peers and grayset-peer agree on.
 
 runtimes=${GRAYSET_RUNTIMES:-${XDG_DATA_HOME:-${HOME:-}/.local/share}/grayset/runtimes}
 [[ $runtimes = /* ]] || runtimes=$PWD/$runtimes
