@@ -9,7 +9,7 @@ const char *const status_words[] = {"ok",      "unsafe", "unavailable", "timeout
                                     "crashed", "wrong",  NULL};
 const char *const pause_words[] = {"full",  "start",  "final", "handshake",
                                    "slice", "assist", "stall", NULL};
-static const char *const phase_words[] = {"idle", "marking", "collecting", NULL};
+const char *const phase_words[] = {"idle", "marking", "collecting", NULL};
 
 _Static_assert(COUNT_OF(status_words) == STATUS_WRONG + 2, "a word for each status");
 _Static_assert(COUNT_OF(pause_words) == PAUSE_KINDS + 1, "a word for each kind of pause");

@@ -20,7 +20,7 @@ typedef struct {
 } SampleFormat;
 
 extern const SampleFormat sample_formats[SAMPLE_FACT + 1];
-extern const char *const status_words[], *const pause_words[];
+extern const char *const status_words[], *const pause_words[], *const phase_words[];
 
 /* Every figure is UNMEASURED and every text empty. */
 Sample sample_blank(SampleKind kind);

@@ -53,12 +53,22 @@ static bool fill(const Graph *graph, BuiltHeap *built, size_t growth_bytes, Erro
   return add_roots(graph, built, error);
 }
 
+/* The most address space that an object can take. The bound is tight for small objects because a
+ * marker's bitmaps span whatever is reserved. */
+static size_t room_for(size_t bytes) {
+  enum { EXACT_CLASSES_END = 128, SLAB_CLASSES_END = 14336 };
+  bytes = roundup(bytes, GRANULE_BYTES);
+  if (bytes <= EXACT_CLASSES_END) return bytes;
+  /* A size class adds up to a quarter, and an extent can strand as much again as it holds. */
+  return bytes <= SLAB_CLASSES_END ? bytes + bytes / 4 : 3 * bytes;
+}
+
 bool heap_build(const Graph *graph, const HeapOptions *options, size_t growth_bytes,
                 BuiltHeap *built, Error *error) {
-  size_t bytes[SPACES] = {[SPACE_SLOTS] = growth_bytes};
+  size_t bytes[SPACES] = {[SPACE_SLOTS] = growth_bytes + growth_bytes / 4 * 3};
   for (uint32_t i = 0; i < graph->objects; i++)
     bytes[graph_slot_count(graph, i) ? SPACE_SLOTS : SPACE_LEAVES] +=
-        roundup((size_t)graph_object_bytes(graph, i), GRANULE_BYTES);
+        room_for(graph_object_bytes(graph, i));
 
   *built = (BuiltHeap){.heap = heap_create(options, bytes, error), .object_count = graph->objects};
   if (built->heap) built->objects = pages_map(table_bytes(graph->objects), options->pages, error);

@@ -11,10 +11,10 @@
 const ChoiceTable allocators = {
     "allocator", (const Choice *const[]){&jemalloc_allocator.choice, &bump_allocator.choice, NULL}};
 
-/* Address space only. A size class and a large object's padding each add up to a quarter, and every
- * size class keeps some memory to itself. */
+/* Address space only. Every size class keeps some memory to itself, and an allocator takes more
+ * than it needs at a time. */
 static size_t reservation(size_t bytes) {
-  return roundup(bytes + bytes / 4 * 3, HUGE_PAGE_BYTES) + 8 * HUGE_PAGE_BYTES;
+  return roundup(bytes + bytes / 32, HUGE_PAGE_BYTES) + 8 * HUGE_PAGE_BYTES;
 }
 
 static size_t reserved_bytes(const Heap *heap) {

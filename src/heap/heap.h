@@ -44,7 +44,7 @@ typedef struct {
   bool allocates_black;
 } AllocationCache;
 
-/* An empty heap with room for objects that ask for these many bytes in each space. */
+/* An empty heap with room for these many bytes in each space, an allocator's padding included. */
 Heap *heap_create(const HeapOptions *options, const size_t bytes[SPACES], Error *error);
 void heap_destroy(Heap *heap);
 

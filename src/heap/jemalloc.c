@@ -58,7 +58,8 @@ static bool arena_create(Arena *arena, Error *error) {
   arena->hooks =
       (extent_hooks_t){.alloc = extent_allocate, .split = extent_split, .merge = extent_merge};
   extent_hooks_t *hooks = &arena->hooks;
-  size_t index_bytes = sizeof arena->index, growth = HUGE_PAGE_BYTES;
+  size_t index_bytes = sizeof arena->index;
+  size_t growth = MAX(HUGE_PAGE_BYTES, (size_t)(arena->space->limit - arena->space->base) / 128);
   ssize_t never = -1;
   int failure = mallctl("arenas.create", &arena->index, &index_bytes, &hooks, sizeof hooks);
   if (!failure) failure = arena_control(arena, "dirty_decay_ms", &never, sizeof never);

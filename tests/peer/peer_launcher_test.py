@@ -8,7 +8,7 @@ from support.program import SOURCE, ProgramTest
 
 LAUNCHER = SOURCE / "src/peer/runtimes/grayset-peer"
 INSTALLER = SOURCE / "scripts/install-peers"
-UTILITIES = "bash cat cp dirname flock mkdir mktemp mv realpath rm sha256sum sort".split()
+UTILITIES = "bash cat cp dirname readlink flock mkdir mktemp mv realpath rm sha256sum sort".split()
 MOCK_GO = """
 case $1 in
   version) echo go version go{version} linux/amd64 ;;
@@ -51,14 +51,14 @@ class LauncherTest(ProgramTest):
 
     def test_a_missing_runtime_says_how_to_get_it(self):
         for peer in "go", "hotspot-parallel", "hotspot-g1-full", "ocaml":
-            self.assertIn("not installed: run scripts/install-peers",
-                          self.start(LAUNCHER, peer, status=2))
+            self.assertRegex(self.start(LAUNCHER, peer, status=2),
+                             "not installed: run .*/install-peers")
         self.assertIn("libgc-dev", self.start(LAUNCHER, "boehm", status=2))
 
     def test_an_old_runtime_runs_only_when_chosen(self):
         old = self.go(self.path, "1.9.2")
-        self.assertIn("version 1.9.2, older than 1.26: run scripts/install-peers",
-                      self.race(status=2))
+        self.assertRegex(self.race(status=2),
+                         "version 1.9.2, older than 1.26: run .*/install-peers")
         self.assertIn("go1.9.2", self.race("--with", old))
 
     def test_the_installed_folder_comes_before_path_and_can_be_moved(self):

@@ -13,8 +13,6 @@
 _Static_assert(KEY_COUNT + COLUMN_WORKLOAD == LEADING_COLUMNS, "a key for each column after case");
 const char *const *const key_names = leading_columns + COLUMN_WORKLOAD;
 
-static const char *const phases[] = {"idle", "marking", "collecting", NULL};
-
 typedef enum {
   CELL_OPTIONAL,
   CELL_MAY_BE_EMPTY, /* but the column must be there */
@@ -61,7 +59,7 @@ static const struct {
     {"mutators.csv",
      sizeof(MutatorRow),
      {{"invocation", CELL_FILLED},
-      {"phase", CELL_FILLED, phases},
+      {"phase", CELL_FILLED, phase_words},
       {"loads"},
       {"stores"},
       {"slow_paths"},

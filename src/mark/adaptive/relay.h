@@ -10,7 +10,7 @@
 #include "mark/adaptive/adaptive.h"
 
 /* Each takes a bitmap, and a few cores already stream as fast as memory can. */
-enum { MAX_LEGS = 8 };
+enum { MAX_LEGS = 4 };
 
 bool relay_create(Adaptive *adaptive, Error *error);
 void relay_destroy(Adaptive *adaptive);
