@@ -10,7 +10,7 @@
 #include "explain/narration.h"
 
 /* Routing a dense graph takes Graphviz minutes. Beyond this many links it gets a spanning forest,
- * and the page draws the other links straight. */
+ * and the page draws the other links as arcs. */
 enum { MAX_ROUTED_LINKS = 120 };
 
 /* In inches, for the page's 15-point monospaced names with a colour's name below. */

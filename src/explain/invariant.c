@@ -36,11 +36,11 @@ Breach invariant_check(const Stage *stage, const uint8_t *shades, Invariant inva
   Check check = {stage, shades, invariant != INVARIANT_STRONG};
   for (unsigned i = 0; i < story->objects; i++)
     if (stepper_is_logged(stage->stepper, i)) protect(&check, i);
-  for (Actor source = 0; check.weak && source <= STORY_ROOT; source++)
+  for (unsigned source = 0; check.weak && source <= STORY_ROOT; source++)
     for (unsigned slot = 0; slot < story->slot_counts[source]; slot++)
       if (slot_shade(&check, source, slot) == SHADE_GRAY)
         protect(&check, stage_peek(stage, source, slot));
-  for (Actor source = 0; source <= STORY_ROOT; source++)
+  for (unsigned source = 0; source <= STORY_ROOT; source++)
     for (unsigned slot = 0; slot < story->slot_counts[source]; slot++) {
       Actor target = stage_peek(stage, source, slot);
       if (slot_shade(&check, source, slot) == SHADE_BLACK && is_exposed(&check, target))

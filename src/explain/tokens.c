@@ -82,7 +82,7 @@ bool tokens_next(Tokens *tokens, Token *token, Error *error) {
   token->kind = TOKEN_WORD;
   if (bytes > 0) return take_name(tokens, bytes, token, error);
   if (!isprint((unsigned char)first))
-    return error_set(error, "a control character: this is binary data or UTF-16, not UTF-8 text");
+    return error_set(error, "a control character; save the story as plain UTF-8 text");
   return error_set(error,
                    "unexpected '%c'; write a reference as A -> B, an odd name in double quotes, "
                    "and a comment after #",

@@ -15,7 +15,7 @@ from support.program import SOURCE, ProgramTest
 
 EXAMPLES = SOURCE / "workloads/examples"
 CHROMIUM, DRIVER = shutil.which("chromium"), shutil.which("chromedriver")
-WIDE, NARROW = (1200, 620), (375, 900)
+WIDE, NARROW = (1200, 680), (375, 900)
 
 
 @unittest.skipUnless(CHROMIUM and DRIVER, "needs chromium and chromedriver on PATH")

@@ -187,7 +187,8 @@ class ExplainTest(ProgramTest):
         self.assertIn("garbage: none", self.explain("chain:objects=200"))
         self.assertIn("inspect", self.refusal("chain:objects=201"))
         self.assertIn("inspect", self.refusal("chain:objects=1g"))
-        self.assertIn("inspect", self.refusal(input="root" + "".join(f"->n{i}" for i in range(201))))
+        story = "root" + "".join(f"->n{i}" for i in range(201))
+        self.assertIn("inspect", self.refusal(input=story))
 
     def test_a_missing_graphviz_is_named_and_spares_the_old_page(self):
         page = self.folder / "page.html"

@@ -38,31 +38,38 @@ function parseLayout(text) {
   return layout;
 }
 
-// Graphviz is given only a spanning forest of a dense graph.
-function addStraightEdges(layout) {
+// Graphviz is given only a spanning forest of a dense graph. The other edges bow, so that those
+// along one rank do not hide behind its nodes.
+function addArcs(layout) {
   const nodes = new Map(layout.nodes.map((node) => [node.object, node]));
   const routed = new Set(layout.edges.map(({source, target}) => pairOf(source, target)));
-  const border = ({centre: [x, y], width, height}, other, gap) => {
-    const dx = other.centre[0] - x, dy = other.centre[1] - y;
+  const border = ({centre: [x, y], width, height}, towards, gap) => {
+    const dx = towards[0] - x, dy = towards[1] - y;
     const part = Math.min(width / Math.abs(dx), height / Math.abs(dy)) / 2 + gap / Math.hypot(dx, dy);
     return [x + part * dx, y + part * dy];
   };
   for (const [pair, [{source, target}]] of linksOfPair) {
     if (routed.has(pair)) continue;
     const from = nodes.get(source), to = nodes.get(target);
-    layout.edges.push({source, target, path: `M${border(from, to, 0)}L${border(to, from, ARROW)}`});
+    const [x1, y1] = from.centre, [x2, y2] = to.centre;
+    const bow = Math.min(0.35, 4 * MARGIN / Math.hypot(x2 - x1, y2 - y1));
+    const bend = [(x1 + x2) / 2 + bow * (y2 - y1), (y1 + y2) / 2 - bow * (x2 - x1)];
+    const path = `M${border(from, bend, 0)}Q${bend} ${border(to, bend, ARROW)}`;
+    layout.edges.push({source, target, path});
   }
   return layout;
 }
 
 const linksOfPair = new Map(data.links.map((link) => [pairOf(link.source, link.target), []]));
 for (const link of data.links) linksOfPair.get(pairOf(link.source, link.target)).push(link);
-const layouts = [data.LR, data.TB].map(parseLayout).map(addStraightEdges);
+const layouts = [data.LR, data.TB].map(parseLayout).map(addArcs);
 let film, position = 0, timer = null, layout;
 
-// Takes the direction that can be shown larger in this window.
+// Takes the direction that can be shown larger, with the gray set still in the window.
 function drawGraph() {
-  const room = byId("picture").offsetWidth, headroom = 0.6 * window.innerHeight;
+  const picture = byId("picture"), room = picture.offsetWidth;
+  const headroom = Math.max(window.innerHeight - picture.offsetTop - byId("state").offsetHeight - 40,
+                            0.45 * window.innerHeight);
   const fit = ({width, height}) => Math.min(room / width, headroom / height, MAX_SCALE);
   layout = fit(layouts[0]) >= fit(layouts[1]) ? layouts[0] : layouts[1];
   const scale = Math.max(fit(layout), MIN_SCALE), graph = byId("graph");
@@ -108,7 +115,7 @@ function paintGraph(frame) {
   for (const {object, element, colour, note} of layout.nodes) {
     const word = object === data.root ? "root" : COLOURS[frame.colours[object]];
     element.setAttribute("class", `node ${word} ${frame.scanned === object ? "scanned" : ""}`);
-    colour.textContent = word === "root" ? "the stack" : word;
+    colour.textContent = word === "root" ? "stack" : word;
     note.textContent = noteOn(object, frame);
   }
 }
@@ -223,3 +230,4 @@ data.films.forEach(({barrier}, i) => {
 });
 drawGraph();
 chooseFilm(data.firstShown);
+window.onresize();  // now that the text around the picture has its height
