@@ -52,7 +52,7 @@ function addArcs(layout) {
     if (routed.has(pair)) continue;
     const from = nodes.get(source), to = nodes.get(target);
     const [x1, y1] = from.centre, [x2, y2] = to.centre;
-    const bow = Math.min(0.35, 4 * MARGIN / Math.hypot(x2 - x1, y2 - y1));
+    const bow = Math.min(0.35, 2.8 * MARGIN / Math.hypot(x2 - x1, y2 - y1));
     const bend = [(x1 + x2) / 2 + bow * (y2 - y1), (y1 + y2) / 2 - bow * (x2 - x1)];
     const path = `M${border(from, bend, 0)}Q${bend} ${border(to, bend, ARROW)}`;
     layout.edges.push({source, target, path});
