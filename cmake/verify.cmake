@@ -1,6 +1,6 @@
 # The checks of docs/verification.md. It adds to the targets of tests.cmake.
 if(GRAYSET_SANITIZE MATCHES thread)
-  target_compile_definitions(core PRIVATE THREAD_SANITIZER)
+  target_compile_definitions(core PUBLIC THREAD_SANITIZER)
   # gcc warns at every fence that ThreadSanitizer ignores it, which can only add reports.
   target_compile_options(core PUBLIC $<$<C_COMPILER_ID:GNU>:-Wno-tsan>)
 endif()
@@ -37,6 +37,10 @@ add_dependencies(sanitized_tests grayset)
 foreach(file ${test_files})
   get_filename_component(name ${file} NAME_WE)
   if(NOT file MATCHES "\\.c$" OR name MATCHES "^(large_heaps|schedule)_test$")
+    continue()
+  endif()
+  # It narrows the process to one CPU, which ThreadSanitizer's own thread does not follow.
+  if(name STREQUAL topology_test AND GRAYSET_SANITIZE MATCHES thread)
     continue()
   endif()
   add_dependencies(sanitized_tests ${name})

@@ -90,6 +90,11 @@ TEST(a_leak_fails_the_trial) {
 }
 
 int main(int count, char **arguments) {
+#if defined(THREAD_SANITIZER)
+  /* A cycle is far slower here, and a race need not do harm to be seen. */
+  campaign.cycles = 150;
+  campaign.limits.cycles = 2;
+#endif
   campaign_read_arguments(&campaign, count, arguments);
   const struct CMUnitTest tests[] = {
       cmocka_unit_test_teardown(random_trials_give_no_wrong_mark_hang_or_leak, campaign_teardown),
