@@ -2,7 +2,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "barrier/barriers.h"
@@ -134,14 +133,6 @@ static const struct argp parser = {
     .children = (const struct argp_child[]){{&workload_options_argp}, {0}},
 };
 
-static bool check_page_is_not_source(const Explain *explain, Error *error) {
-  struct stat source, page;
-  return !explain->html || stat(explain->workload.text, &source) != 0 ||
-         stat(explain->html, &page) != 0 || source.st_dev != page.st_dev ||
-         source.st_ino != page.st_ino ||
-         error_set(error, "--html %s would replace the file being read", explain->html);
-}
-
 /* Says so before a large shape is generated. */
 static bool check_shape_size(const char *text, Error *error) {
   WorkloadList list = {0};
@@ -213,7 +204,8 @@ static int explain_main(int argc, char **argv) {
   Story *story = story_create(&error);
   Film *films = story ? allocate(barrier_count(), sizeof *films, &error) : NULL;
   bool faulty = false;
-  bool shown = films && check_page_is_not_source(&explain, &error) &&
+  bool shown = films &&
+               workload_argument_spared(&explain.workload, "--html", explain.html, &error) &&
                load(&explain, story, &error) && show(&explain, story, films, &faulty, &error);
   for (size_t i = 0; films && i < barrier_count(); i++) film_free(&films[i]);
   free(films);

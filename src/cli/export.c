@@ -1,6 +1,5 @@
 #include <inttypes.h>
 #include <stdio.h>
-#include <sys/stat.h>
 
 #include "cli/command.h"
 #include "cli/workload_options.h"
@@ -38,15 +37,6 @@ static const struct argp parser = {
     .children = (const struct argp_child[]){{&workload_argument_argp}, {0}},
 };
 
-/* An export holds less than its source, so it must not replace it. */
-static bool check_not_source(const Export *export, Error *error) {
-  struct stat source, output;
-  if (stat(export->workload.text, &source) == 0 && stat(export->output, &output) == 0 &&
-      source.st_dev == output.st_dev && source.st_ino == output.st_ino)
-    return error_set(error, "-o %s would replace the file being read", export->output);
-  return true;
-}
-
 static bool write_and_report(const char *path, const Graph *graph, Error *error) {
   Reference reference;
   if (!reference_compute(graph, &reference, error)) return false;
@@ -67,7 +57,7 @@ static int export_main(int argc, char **argv) {
   export.workload.options.keep_labels = !path_has_ending(export.output, ".graph");
   Error error;
   Graph graph;
-  if (!check_not_source(&export, &error) ||
+  if (!workload_argument_spared(&export.workload, "-o", export.output, &error) ||
       !workload_argument_load(&export.workload, &graph, &error))
     return command_refuse(&error);
   bool written = write_and_report(export.output, &graph, &error);

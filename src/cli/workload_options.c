@@ -1,6 +1,7 @@
 #include "cli/workload_options.h"
 
 #include <stdio.h>
+#include <sys/stat.h>
 
 #include "base/units.h"
 #include "graph/formats/reader.h"
@@ -79,5 +80,14 @@ bool workload_argument_load(const WorkloadArgument *argument, Graph *graph, Erro
   }
   if (graph->origin.notice[0])
     fprintf(stderr, "grayset: note: %s\n", printable_text(graph->origin.notice, SIZE_MAX).text);
+  return true;
+}
+
+bool workload_argument_spared(const WorkloadArgument *argument, const char *option,
+                              const char *output, Error *error) {
+  struct stat source, written;
+  if (output && stat(argument->text, &source) == 0 && stat(output, &written) == 0 &&
+      source.st_dev == written.st_dev && source.st_ino == written.st_ino)
+    return error_set(error, "%s %s would replace the file being read", option, output);
   return true;
 }

@@ -20,3 +20,7 @@ extern const struct argp workload_argument_argp;
 /* workload_load, but refuses a suite and options that would have no effect, and prints the file's
  * notice, if any, on standard error. */
 bool workload_argument_load(const WorkloadArgument *argument, Graph *graph, Error *error);
+
+/* Refuses an output, which may be NULL, that would replace the file being read. */
+bool workload_argument_spared(const WorkloadArgument *argument, const char *option,
+                              const char *output, Error *error);
