@@ -71,7 +71,10 @@ static bool stw_run(const Invocation *invocation, Recorder *recorder, Error *err
   run.build_ns = clock_now() - start;
   record_huge_pages(recorder, run.built.heap);
 
-  run.marking = marking_create(run.built.heap, topology, &invocation->mark, 0, error);
+  MarkOptions options = invocation->mark;
+  if (options.marker->most_threads)
+    options.threads = MIN(options.threads, options.marker->most_threads(run.built.heap));
+  run.marking = marking_create(run.built.heap, topology, &options, 0, error);
   bool ran = run.marking != NULL;
   Status status = STATUS_OK;
   for (unsigned cycle = 0; ran && status == STATUS_OK && cycle <= invocation->cycles; cycle++)

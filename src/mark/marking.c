@@ -143,9 +143,9 @@ void worker_begin(Worker *worker) {
 }
 
 void marking_begin(Marking *marking) {
+  marking->start_ns = clock_now();
   for (unsigned i = 0; i < marking->options.threads; i++) worker_begin(&marking->workers[i]);
   termination_reset(marking);
-  marking->start_ns = clock_now();
 }
 
 /* Marking ends when the first worker learns that it has. Should a faulty protocol say so while

@@ -1,6 +1,7 @@
 /* The choices that decide how a heap is marked. */
 #pragma once
 
+#include "heap/heap.h"
 #include "platform/topology.h"
 
 typedef struct Termination Termination; /* starts with a Choice */
@@ -21,6 +22,8 @@ typedef struct {
   void (*destroy)(Marking *marking);
   /* Only worker 0 runs `mark`, and it calls on the team as it sees fit. */
   bool leads;
+  /* Optional: the most threads that it can use on this heap, if that stands still. */
+  unsigned (*most_threads)(const Heap *heap);
 } Marker;
 
 extern const ChoiceTable markers, terminations, steal_policies;

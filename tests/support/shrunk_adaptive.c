@@ -29,6 +29,8 @@ static bool create(Marking *marking, Error *error) {
   tuning.chunk_words = HARVEST_WORDS * up_to_power(3);
   tuning.piece_slots = (size_t)1 << up_to_power(3);
   tuning.relay_after = up_to_power(1);
+  tuning.slow_hop_ns = tuning.alone_ns = 0;
+  tuning.shares_prefetching = marking->options.threads > 1;
   tuning.scout_credit = up_to_power(6);
   tuning.block_shift = (unsigned)up_to_power(3);
   if (random_below(&choices, 4) == 0) tuning.lanes = 1 + random_below(&choices, tuning.lanes);
@@ -39,6 +41,7 @@ const Marker *shrunk_adaptive(uint64_t seed) {
   static Marker marker;
   marker = adaptive_marker;
   marker.create = create;
+  marker.most_threads = NULL;
   choices.state = random_mix(seed);
   return &marker;
 }

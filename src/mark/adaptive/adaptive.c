@@ -9,13 +9,22 @@
 #include "mark/adaptive/scout.h"
 #include "mark/markers/markers.h"
 
-/* With its buffer, 1 MiB a thread. */
-enum { FRONTIER_LIMIT = 64000 };
+enum {
+  /* With its buffer, 1 MiB a thread. */
+  FRONTIER_LIMIT = 64000,
+  /* The bitmap of 8 MiB of objects. */
+  SMALL_HEAP_WORDS = 1 << 13,
+};
+
+static size_t used_words(const Heap *heap) {
+  WordRange leaves = heap_words(heap, SPACE_LEAVES);
+  return heap_words(heap, SPACE_SLOTS).end + leaves.end - leaves.begin;
+}
 
 Tuning adaptive_tuning(const Marking *marking) {
   unsigned threads = marking->options.threads;
   size_t words = heap_words(marking->heap, SPACE_SLOTS).end;
-  WordRange leaves = heap_words(marking->heap, SPACE_LEAVES);
+  size_t all_words = used_words(marking->heap);
   return (Tuning){
       /* Some 5 us: a decision costs about 1% of that. */
       .stint = 2048,
@@ -23,19 +32,25 @@ Tuning adaptive_tuning(const Marking *marking) {
       .narrow = 16,
       /* Half of it still keeps most of a core's misses in flight. */
       .share = 2 * PREFETCH_DISTANCE,
-      /* A round reads whole bitmaps, and a slot saves about what four words cost. */
-      .wide = MAX(words / 4, 1024),
+      /* A round reads whole bitmaps, and a slot saves about what two words cost. */
+      .wide = MAX(words / 2, 1024),
       /* Entering and leaving take about four passes over the bitmaps. */
-      .run_credit = (words + leaves.end - leaves.begin) / 8,
+      .run_credit = all_words / 8,
       .run_length = 32,
-      /* At most 512 KiB of heap, which stays in cache between passes; but enough for all. */
-      .chunk_words = roundup(MIN(words / threads / 8 + 1, 512), HARVEST_WORDS),
+      /* At most 2 MiB of heap, which stays in cache between passes; but enough for all. */
+      .chunk_words = roundup(MIN(words / threads / 8 + 1, 2048), HARVEST_WORDS),
       .piece_slots = 1 << 13,
       /* Some 100 us of misses, or more when the scouts' notes take longer than that to clear. */
       .scout_credit = MAX(words / 256, 512),
       .block_shift = 8,
       /* Each chunk of a run is evidence of more to come. */
       .relay_after = 4,
+      /* Scouting an object and marking it later cost about half of this. */
+      .slow_hop_ns = 40,
+      /* Waking a thread costs the waker tens of microseconds: more than a small heap's round. */
+      .alone_ns = all_words < SMALL_HEAP_WORDS ? 100000 : 0,
+      /* A small bitmap's lines would do little but travel between the cores. */
+      .shares_prefetching = threads > 1 && words * threads >= 4 * SMALL_HEAP_WORDS,
       .lanes = MIN(threads, MAX_LANES),
       .legs = MIN(threads, MAX_LEGS),
   };
@@ -65,7 +80,7 @@ static void mark_stint(Adaptive *adaptive) {
   const Tuning *tuning = &adaptive->tuning;
   size_t width = frontier_size(frontier) + deque_size(&frontier->worker->deque);
   bool address_order = address_order_suits(adaptive, hand, 1);
-  if (address_order || (width >= tuning->share && adaptive->marking->options.threads > 1)) {
+  if (address_order || (width >= tuning->share && tuning->shares_prefetching)) {
     use_team(adaptive, address_order);
     return;
   }
@@ -80,8 +95,7 @@ static void adaptive_mark(Worker *leader) {
   Adaptive *adaptive = marking->state;
   for (unsigned i = 0; i < marking->options.threads; i++) {
     Object **buffer = adaptive->buffers + i * FRONTIER_BUFFER(FRONTIER_LIMIT);
-    adaptive->hands[i].frontier =
-        frontier_in(buffer, FRONTIER_LIMIT, &marking->workers[i], adaptive->kernels);
+    adaptive->hands[i].frontier = frontier_in(buffer, FRONTIER_LIMIT, &marking->workers[i]);
     adaptive->hands[i].credit = 0;
   }
   address_order_reset(adaptive);
@@ -136,6 +150,12 @@ static void destroy(Marking *marking) {
   free(adaptive);
 }
 
+/* A worker needs some 100 us of marking to pay for its waking, its bitmap and its clearing. */
+static unsigned most_threads(const Heap *heap) {
+  enum { WORDS_PER_WORKER = SMALL_HEAP_WORDS / 4 };
+  return (unsigned)MIN(MAX(used_words(heap) / WORDS_PER_WORKER, 2), MAX_THREADS);
+}
+
 const Marker adaptive_marker = {
     {"adaptive", "changes gear with its frontier: prefetching, address order and scouts"},
     USES_THREADS,
@@ -143,4 +163,5 @@ const Marker adaptive_marker = {
     create,
     destroy,
     .leads = true,
+    .most_threads = most_threads,
 };

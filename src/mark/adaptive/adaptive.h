@@ -17,6 +17,9 @@ typedef struct {
   size_t scout_credit;  /* far hops that earn scouts */
   unsigned block_shift; /* a block of 2^this granules has at most one splitter */
   size_t relay_after;   /* chunks that a run has crossed before idle workers start further on */
+  uint64_t slow_hop_ns; /* the leader itself scouts only while its hops take at least this long */
+  uint64_t alone_ns;    /* it wakes nobody for address order before marking has taken this long */
+  bool shares_prefetching;
   unsigned lanes, legs;
 } Tuning;
 

@@ -62,9 +62,9 @@ static void round_task(void *context, unsigned member) {
   worker_turn_to(scan.frontier->worker, ACTIVITY_IDLE, NULL);
 }
 
-static void queue_gray(Frontier *frontier, Harvest chunk) {
+static void queue_gray(const Kernels *kernels, Frontier *frontier, Harvest chunk) {
   while (chunk.word < chunk.end) {
-    frontier->tail += frontier->kernels->harvest(&chunk, frontier->tail, 1);
+    frontier->tail += kernels->harvest(&chunk, frontier->tail, 1);
     frontier_spill(frontier, 0);
   }
 }
@@ -84,7 +84,7 @@ static void leave_task(void *context, unsigned member) {
   worker_turn_to(frontier->worker, ACTIVITY_BUSY, address_order_gear);
   for (size_t chunk; (chunk = atomic_fetch_add(&order->next_chunk, 1)) < chunks;) {
     if (chunk < order->chunks)
-      queue_gray(frontier, chunk_of(adaptive, SPACE_SLOTS, chunk));
+      queue_gray(adaptive->kernels, frontier, chunk_of(adaptive, SPACE_SLOTS, chunk));
     else
       mark_leaves(chunk_of(adaptive, SPACE_LEAVES, chunk - order->chunks));
   }

@@ -10,6 +10,8 @@ enum {
   NEIGHBOUR_BYTES = 4096,
   /* A pass over a chunk that yields fewer objects than this leaves the rest to the next round. */
   THIN_PASS = 8,
+  /* Eight cache lines of a lane. */
+  CLOSE_BYTES = 1 << 16,
 };
 
 static bool lanes_are_shared(const Adaptive *adaptive) {
@@ -28,10 +30,20 @@ bool starts_run(const Adaptive *adaptive, const Object *object) {
   return true;
 }
 
+/* Targets that are close together share a few lines of the lane, which are in cache already. */
+static void prefetch_lane(const Scan *scan, HeapView heap) {
+  Object *const *targets = scan->targets.objects;
+  size_t count = scan->targets.count;
+  if (count == 0 || (uintptr_t)targets[count - 1] - (uintptr_t)targets[0] < CLOSE_BYTES) return;
+  for (size_t i = 0; i < count; i++)
+    __builtin_prefetch(&scan->lane[granule_of(heap, targets[i]) / WORD_BITS], 1);
+}
+
 static void record_targets(Scan *scan) {
   HeapView heap = scan->frontier->heap;
+  prefetch_lane(scan, heap);
   if (likely(!lanes_are_shared(scan->adaptive)))
-    scan->frontier->kernels->record(heap, &scan->targets, scan->lane);
+    scan->adaptive->kernels->record(heap, &scan->targets, scan->lane);
   else
     for (size_t i = 0; i < scan->targets.count; i++)
       bitmap_claim(scan->lane, granule_of(heap, scan->targets.objects[i]));
@@ -42,15 +54,27 @@ static void record_targets(Scan *scan) {
 static void scan_slots(Scan *scan, Slots slots) {
   for (size_t done = 0; done < slots.count; done += RANGE_MIN_SLOTS) {
     Slots piece = {slots.first + done, MIN(slots.count - done, RANGE_MIN_SLOTS)};
-    scan->frontier->kernels->gather_slots(piece, &scan->targets);
+    scan->adaptive->kernels->gather_slots(piece, &scan->targets);
     record_targets(scan);
   }
+}
+
+/* Takes a batch of objects and adds their targets. False if the oldest is large, and still there.
+ */
+static bool gather_batch(Scan *scan) {
+  Frontier *frontier = scan->frontier;
+  size_t taken =
+      scan->adaptive->kernels->gather(frontier->head, frontier_size(frontier), &scan->targets);
+  frontier->head += taken;
+  frontier->fetched = MIN(frontier->fetched + taken, frontier->tail);
+  frontier->worker->stats.scanned_objects += taken;
+  return taken > 0;
 }
 
 static void scan_down_to(Scan *scan, size_t left) {
   Frontier *frontier = scan->frontier;
   for (frontier_settle(frontier); frontier_size(frontier) > left;) {
-    if (!frontier_gather(frontier, &scan->targets))
+    if (!gather_batch(scan))
       scan_slots(scan, frontier_take_large(frontier, scan->adaptive->tuning.piece_slots));
     frontier_settle(frontier);
     record_targets(scan);
@@ -79,7 +103,7 @@ static size_t scan_pass(Scan *scan, Harvest harvest) {
   size_t total = frontier_size(frontier);
   while (harvest.word < harvest.end) {
     scan_down_to(scan, PREFETCH_DISTANCE + BATCH_OBJECTS);
-    size_t count = frontier->kernels->harvest(&harvest, frontier->tail, PREFETCH_DISTANCE);
+    size_t count = scan->adaptive->kernels->harvest(&harvest, frontier->tail, PREFETCH_DISTANCE);
     frontier->tail += count;
     total += count;
   }
@@ -94,7 +118,7 @@ static void scan_run(Scan *scan, Harvest chunk) {
                    scan->lane, lanes_are_shared(scan->adaptive),
                    chunk.word, chunk.end};
   scan_down_to(scan, 0);
-  for (Object *large; (large = frontier->kernels->stream(&stream)); stream.objects--) {
+  for (Object *large; (large = scan->adaptive->kernels->stream(&stream)); stream.objects--) {
     *frontier->tail++ = large;
     scan_down_to(scan, 0);
   }
@@ -108,7 +132,7 @@ bool scan_chunk(Scan *scan, size_t chunk) {
   Harvest whole = chunk_of(scan->adaptive, SPACE_SLOTS, chunk);
   for (bool thin = false;;) {
     Harvest rest = whole;
-    frontier->tail += frontier->kernels->harvest(&rest, frontier->tail, 1);
+    frontier->tail += scan->adaptive->kernels->harvest(&rest, frontier->tail, 1);
     if (frontier_size(frontier) == 0) return false;
     if (starts_run(scan->adaptive, frontier->tail[-1])) {
       scan_run(scan, whole);

@@ -8,10 +8,6 @@
 #include "mark/marking.h"
 
 enum {
-  /* A miss takes some 160 ns, and a core can finish one every 2 to 4. */
-  PREFETCH_DISTANCE = 96,
-  /* Objects that are gathered at a time: few enough that the prefetches keep flowing. */
-  BATCH_OBJECTS = 24,
   /* What a step may add beyond the frontier's limit. */
   FRONTIER_SLACK = TARGETS_CAPACITY + HARVEST_SLACK,
 };
@@ -24,14 +20,12 @@ typedef struct {
   size_t limit;
   Worker *worker;
   HeapView heap;
-  const Kernels *kernels;
   uint64_t deferred_slots; /* of large objects that went to the deque as ranges */
 } Frontier;
 
-static inline Frontier frontier_in(Object **buffer, size_t limit, Worker *worker,
-                                   const Kernels *kernels) {
-  return (Frontier){buffer, buffer, buffer, buffer, limit, worker, heap_view(worker->marking->heap),
-                    kernels};
+static inline Frontier frontier_in(Object **buffer, size_t limit, Worker *worker) {
+  return (Frontier){
+      buffer, buffer, buffer, buffer, limit, worker, heap_view(worker->marking->heap)};
 }
 
 static inline size_t frontier_size(const Frontier *frontier) {
@@ -69,16 +63,6 @@ static inline Slots frontier_take_large(Frontier *frontier, size_t keep) {
   frontier->deferred_slots += all.count - kept.count;
   frontier->worker->stats.scanned_objects++;
   return kept;
-}
-
-/* Takes a batch of objects and adds their targets. False if the oldest is large, and still there.
- */
-ALWAYS_INLINE bool frontier_gather(Frontier *frontier, Targets *targets) {
-  size_t taken = frontier->kernels->gather(frontier->head,
-                                           MIN(frontier_size(frontier), BATCH_OBJECTS), targets);
-  frontier->head += taken;
-  frontier->worker->stats.scanned_objects += taken;
-  return taken > 0;
 }
 
 /* Moves objects from the deque until there are `enough`, or until it comes to a range: then it

@@ -12,13 +12,23 @@ ALWAYS_INLINE void gather_slots_loop(Slots slots, Targets *targets, CopyTargets 
                             targets->objects);
 }
 
+/* Halfway along, an object's header has arrived, and tells which further lines hold its slots. */
+ALWAYS_INLINE void prefetch_ahead(Object *const *objects, size_t last) {
+  enum { LINE_SLOTS = 8 };
+  __builtin_prefetch(objects[MIN(PREFETCH_DISTANCE, last)]);
+  const Object *arrived = objects[MIN(PREFETCH_DISTANCE / 2, last)];
+  __builtin_prefetch(&arrived->slots[MIN(arrived->slot_count, LINE_SLOTS) - 1]);
+  __builtin_prefetch(&arrived->slots[MIN(arrived->slot_count, 2 * LINE_SLOTS) - 1]);
+}
+
 ALWAYS_INLINE size_t gather_loop(Object *const *objects, size_t count, Targets *targets,
                                  CopyTargets copy) {
   Object **out = targets->objects + targets->count;
   size_t i = 0;
-  for (; i < count && out < targets->objects + TARGETS_ENOUGH; i++) {
+  for (; i < MIN(count, BATCH_OBJECTS) && out < targets->objects + TARGETS_ENOUGH; i++) {
     const Object *object = objects[i];
     if (unlikely(object->slot_count > RANGE_MIN_SLOTS)) break;
+    prefetch_ahead(objects + i, count - 1 - i);
     out = copy(object->slots, object->slot_count, out);
   }
   targets->count = (size_t)(out - targets->objects);

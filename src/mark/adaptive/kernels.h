@@ -9,6 +9,11 @@
 #include "mark/gray.h"
 
 enum {
+  /* A miss takes some 200 ns, and a core can finish one every 2 to 4. */
+  PREFETCH_DISTANCE = 96,
+  /* Objects that are gathered at a time: few enough that recording their targets, when
+   * nothing is prefetched, is over before the misses in flight are. */
+  BATCH_OBJECTS = 48,
   /* Gathering stops once it has this many targets. */
   TARGETS_ENOUGH = 256,
   /* A vector store may write this many entries past the last one that counts. */
@@ -49,8 +54,8 @@ typedef struct {
 typedef struct {
   const char *name;
   bool (*supported)(void);
-  /* Adds the objects' targets until there are enough, or an object has over RANGE_MIN_SLOTS slots.
-   * Returns the number of objects that it read. */
+  /* Adds the targets of a batch of the objects, until there are enough or an object has over
+   * RANGE_MIN_SLOTS slots, and prefetches as many more. Returns the number that it read. */
   size_t (*gather)(Object *const *objects, size_t count, Targets *targets);
   /* Adds the targets of at most RANGE_MIN_SLOTS slots. */
   void (*gather_slots)(Slots slots, Targets *targets);

@@ -39,12 +39,17 @@ AVX2 ALWAYS_INLINE Object **append_non_null(__m256i slots, Object **out) {
   return out + PER_VECTOR - __builtin_popcount((unsigned)nulls);
 }
 
+/* By aligned vectors: a load that straddles two lines waits for both, even where masked off. */
 AVX2 ALWAYS_INLINE Object **copy_targets(const Slot *slots, size_t count, Object **out) {
-  for (; count > PER_VECTOR; slots += PER_VECTOR, count -= PER_VECTOR)
-    out = append_non_null(_mm256_loadu_si256((const __m256i *)slots), out);
-  __m256i wanted =
-      _mm256_cmpgt_epi64(_mm256_set1_epi64x((long long)count), _mm256_setr_epi64x(0, 1, 2, 3));
-  return append_non_null(_mm256_maskload_epi64((const long long *)slots, wanted), out);
+  long long skipped = (long long)((uintptr_t)slots / sizeof(Slot) % PER_VECTOR),
+            end = skipped + (long long)count;
+  const long long *vector = (const long long *)((uintptr_t)slots & -sizeof(__m256i));
+  __m256i index = _mm256_setr_epi64x(0, 1, 2, 3),
+          wanted = _mm256_cmpgt_epi64(index, _mm256_set1_epi64x(skipped - 1));
+  for (; end > PER_VECTOR; vector += PER_VECTOR, end -= PER_VECTOR, wanted = _mm256_set1_epi64x(-1))
+    out = append_non_null(_mm256_maskload_epi64(vector, wanted), out);
+  wanted = _mm256_and_si256(wanted, _mm256_cmpgt_epi64(_mm256_set1_epi64x(end), index));
+  return append_non_null(_mm256_maskload_epi64(vector, wanted), out);
 }
 
 AVX2 static size_t gather(Object *const *objects, size_t count, Targets *targets) {

@@ -18,10 +18,15 @@ AVX512 ALWAYS_INLINE Object **append_non_null(__m512i slots, Object **out) {
   return out + __builtin_popcount(non_null);
 }
 
+/* A load that straddles two cache lines waits for both, even where it is masked off. So when the
+ * last slots lie within one line, the load starts at that line. */
 AVX512 ALWAYS_INLINE Object **copy_targets(const Slot *slots, size_t count, Object **out) {
-  for (; unlikely(count > PER_VECTOR); slots += PER_VECTOR, count -= PER_VECTOR)
+  for (; count > PER_VECTOR; slots += PER_VECTOR, count -= PER_VECTOR)
     out = append_non_null(_mm512_loadu_si512(slots), out);
-  return append_non_null(_mm512_maskz_loadu_epi64((__mmask8)_bzhi_u32(~0U, count), slots), out);
+  size_t into_line = (uintptr_t)slots / sizeof(Slot) % PER_VECTOR;
+  size_t back = into_line & -(size_t)(into_line + count <= PER_VECTOR);
+  __mmask8 wanted = (__mmask8)(_bzhi_u32(~0U, count) << back);
+  return append_non_null(_mm512_maskz_loadu_epi64(wanted, slots - back), out);
 }
 
 AVX512 static size_t gather(Object *const *objects, size_t count, Targets *targets) {

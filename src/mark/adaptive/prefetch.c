@@ -7,103 +7,108 @@ enum {
   REFILL_BELOW = 64,
   /* Nobody tells a drain that thieves are waiting, so it keeps only what prefetching needs. */
   DRAIN_LIMIT = 2 * PREFETCH_DISTANCE,
+  /* Targets whose marks are on their way, often from another core's cache. */
+  MARK_DISTANCE = 32,
+  /* A power of two with room for those and a range's targets. */
+  UNSHADED_CAPACITY = 2 * RANGE_MIN_SLOTS,
+  /* Objects and slots between two visits to frontier_settle: within its slack. */
+  LAP_WORK = 512,
 };
 
 typedef void (*BeforeScan)(Worker *, Object *);
 
-ALWAYS_INLINE bool gather_batch(Frontier *frontier, Targets *targets, BeforeScan before_scan) {
-  if (!before_scan) return frontier_gather(frontier, targets);
-  before_scan(frontier->worker, *frontier->head);
-  return false;
+/* A queue of targets. Its entries are kept apart so that the indices can live in registers. */
+typedef struct {
+  Object **entries;
+  size_t head, tail;
+} Unshaded;
+
+ALWAYS_INLINE void read_slots(Worker *worker, HeapView heap, Slots slots, Unshaded *unshaded) {
+  for (size_t i = 0; i < slots.count; i++) {
+    Object *target = slot_load(&slots.first[i]);
+    if (!target || worker_seen_lately(worker, target)) continue;
+    prefetch_mark(heap, target);
+    unshaded->entries[unshaded->tail++ % UNSHADED_CAPACITY] = target;
+  }
 }
 
-/* Fills `targets` afresh. Returns the number of objects and targets that it read. */
-ALWAYS_INLINE size_t gather(Frontier *frontier, Targets *targets, BeforeScan before_scan) {
-  targets->count = 0;
-  Slots slots = frontier_refill(frontier, REFILL_BELOW, RANGE_MIN_SLOTS);
-  size_t before = frontier_size(frontier);
-  if (slots.count == 0 && before > 0 && !gather_batch(frontier, targets, before_scan))
-    slots = frontier_take_large(frontier, RANGE_MIN_SLOTS);
-  if (slots.count == 0) return before - frontier_size(frontier) + targets->count;
-  frontier->kernels->gather_slots(slots, targets);
-  return 1 + slots.count;
+/* Returns the frontier's new tail. */
+ALWAYS_INLINE Object **shade_down_to(HeapView heap, Unshaded *unshaded, size_t left, Object **tail,
+                                     bool alone) {
+  while (unshaded->tail - unshaded->head > left) {
+    Object *target = *tail = unshaded->entries[unshaded->head++ % UNSHADED_CAPACITY];
+    bool was_white =
+        alone ? bitmap_set(heap.marks, granule_of(heap, target)) : try_mark(heap, target);
+    tail += (size_t)was_white & (size_t)!is_leaf(heap, target);
+  }
+  return tail;
 }
 
-/* Every target is written to the tail, which moves on by this much: there is no branch to miss. */
-ALWAYS_INLINE size_t turns_gray(HeapView heap, const Object *target, bool was_white) {
-  return (size_t)was_white & (size_t)!is_leaf(heap, target);
-}
-
-size_t prefetch_alone(Frontier *frontier, size_t budget) {
+/* One object in, one out: misses that are asked for at an even pace overlap with the work, where a
+ * burst of them stalls it. Stops before a large object. Returns how much it read. */
+ALWAYS_INLINE size_t scan_lap(Frontier *frontier, Unshaded *unshaded, size_t budget, bool alone,
+                              BeforeScan before_scan) {
+  Worker *worker = frontier->worker;
   HeapView heap = frontier->heap;
-  Targets targets;
+  Object **head = frontier->head, **fetched = frontier->fetched, **tail = frontier->tail;
   size_t done = 0;
+  while (done < budget && head < tail && likely((*head)->slot_count <= RANGE_MIN_SLOTS)) {
+    Object *object = *head++;
+    if (before_scan) before_scan(worker, object);
+    done += 1 + object->slot_count;
+    read_slots(worker, heap, (Slots){object->slots, object->slot_count}, unshaded);
+    tail = shade_down_to(heap, unshaded, MIN((size_t)(tail - head), MARK_DISTANCE), tail, alone);
+    while (fetched < tail && fetched < head + PREFETCH_DISTANCE) __builtin_prefetch(*fetched++);
+  }
+  worker->stats.scanned_objects += (size_t)(head - frontier->head);
+  frontier->head = head;
+  frontier->fetched = fetched;
+  frontier->tail = tail;
+  return done;
+}
+
+/* The next range or large object, if one is due; otherwise no slots. */
+ALWAYS_INLINE Slots next_piece(Frontier *frontier, BeforeScan before_scan) {
+  Slots range = frontier_refill(frontier, REFILL_BELOW, RANGE_MIN_SLOTS);
+  frontier_settle(frontier);
+  if (range.count > 0 || frontier_size(frontier) == 0 ||
+      (*frontier->head)->slot_count <= RANGE_MIN_SLOTS)
+    return range;
+  if (before_scan) before_scan(frontier->worker, *frontier->head);
+  return frontier_take_large(frontier, RANGE_MIN_SLOTS);
+}
+
+ALWAYS_INLINE size_t prefetch_loop(Frontier *frontier, size_t budget, bool alone,
+                                   BeforeScan before_scan) {
+  Object *entries[UNSHADED_CAPACITY];
+  Unshaded unshaded = {entries};
+  size_t done = 0;
+  /* An empty frontier leaves nothing unshaded, and neither does the end of the budget. */
   while (done < budget && frontier_has_work(frontier)) {
-    done += gather(frontier, &targets, NULL);
-    Object **tail = frontier->tail;
-    for (size_t i = 0, count = targets.count; i < count; i++) {
-      Object *target = *tail = targets.objects[i];
-      tail += turns_gray(heap, target, bitmap_set(heap.marks, granule_of(heap, target)));
-    }
-    frontier->tail = tail;
+    Slots piece = next_piece(frontier, before_scan);
+    read_slots(frontier->worker, frontier->heap, piece, &unshaded);
+    done += piece.count
+                ? piece.count
+                : scan_lap(frontier, &unshaded, MIN(budget - done, LAP_WORK), alone, before_scan);
+    size_t left = done < budget ? MIN(frontier_size(frontier), MARK_DISTANCE) : 0;
+    frontier->tail = shade_down_to(frontier->heap, &unshaded, left, frontier->tail, alone);
     frontier_settle(frontier);
   }
   return done;
 }
 
-/* A mark is often in another core's cache, and an atomic would wait there for it. */
-ALWAYS_INLINE void prefetch_marks(const Frontier *frontier, Targets *targets) {
-  HeapView heap = frontier->heap;
-  Worker *worker = frontier->worker;
-  size_t kept = 0;
-  for (size_t i = 0, count = targets->count; i < count; i++) {
-    Object *target = targets->objects[kept] = targets->objects[i];
-    kept += !worker_seen_lately(worker, target);
-  }
-  targets->count = kept;
-  for (size_t i = 0; i < kept; i++) prefetch_mark(heap, targets->objects[i]);
-}
-
-ALWAYS_INLINE void shade_atomically(Frontier *frontier, Targets *targets) {
-  HeapView heap = frontier->heap;
-  size_t white = 0;
-  for (size_t i = 0, count = targets->count; i < count; i++) {
-    Object *target = targets->objects[white] = targets->objects[i];
-    white += !is_marked(heap, target);
-  }
-  Object **tail = frontier->tail;
-  for (size_t i = 0; i < white; i++) {
-    Object *target = *tail = targets->objects[i];
-    tail += turns_gray(heap, target, bitmap_set_atomic(heap.marks, granule_of(heap, target)));
-  }
-  frontier->tail = tail;
-  targets->count = 0;
-  frontier_settle(frontier);
-}
-
-/* One batch's marks are fetched while the batch before it is shaded. */
-ALWAYS_INLINE size_t prefetch_shared(Frontier *frontier, size_t budget, BeforeScan before_scan) {
-  Targets batches[2];
-  unsigned older = 0;
-  batches[older].count = 0;
-  size_t done = 0;
-  for (; done < budget && (batches[older].count > 0 || frontier_has_work(frontier)); older ^= 1) {
-    done += gather(frontier, &batches[older ^ 1], before_scan);
-    prefetch_marks(frontier, &batches[older ^ 1]);
-    shade_atomically(frontier, &batches[older]);
-  }
-  shade_atomically(frontier, &batches[older]);
-  return done;
+size_t prefetch_alone(Frontier *frontier, size_t budget) {
+  return prefetch_loop(frontier, budget, true, NULL);
 }
 
 size_t prefetch_together(Frontier *frontier, size_t budget) {
-  return prefetch_shared(frontier, budget, NULL);
+  return prefetch_loop(frontier, budget, false, NULL);
 }
 
 size_t prefetch_drain(Worker *worker, size_t budget, BeforeScan before_scan) {
   Object *buffer[FRONTIER_BUFFER(DRAIN_LIMIT)];
-  Frontier frontier = frontier_in(buffer, DRAIN_LIMIT, worker, &portable_kernels);
-  size_t done = before_scan ? prefetch_shared(&frontier, budget, before_scan)
+  Frontier frontier = frontier_in(buffer, DRAIN_LIMIT, worker);
+  size_t done = before_scan ? prefetch_loop(&frontier, budget, false, before_scan)
                             : prefetch_together(&frontier, budget);
   frontier_spill(&frontier, 0);
   return done;

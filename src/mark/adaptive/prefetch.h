@@ -1,4 +1,4 @@
-/* The first gear, for a moderate frontier: scan gray objects in batches from a private queue, with
+/* The first gear, for a moderate frontier: scan gray objects from a private queue, with
  * the next hundred on their way from memory. Marks are tested first, so marked objects and leaves
  * are never touched. It is the only gear that can run beside mutators. */
 #pragma once

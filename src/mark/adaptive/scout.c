@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/allocate.h"
-#include "mark/adaptive/prefetch.h"
+#include "platform/clock.h"
 
 static const char gear[] = "scout";
 
@@ -51,6 +51,7 @@ struct Scouts {
   Scout *scouts;
   /* The leader's own. */
   _Alignas(CACHE_LINE) uint64_t far_hops;
+  uint64_t hopping_ns;
   bool started;
   _Alignas(CACHE_LINE) _Atomic bool out;
   _Atomic size_t next_block;
@@ -152,7 +153,8 @@ static void scout_task(void *context, unsigned member) {
   worker_turn_to(worker, ACTIVITY_IDLE, NULL);
 }
 
-static void send_scouts(Adaptive *adaptive) {
+/* `spared_hops` are those that the notes have just saved: the leader puts as much back in. */
+static void send_scouts(Adaptive *adaptive, uint64_t spared_hops) {
   Scouts *scouts = adaptive->scouts;
   if (!scouts->started) adaptive_clear(adaptive, scouts->exits, scouts->blocks, 1, 0);
   scouts->started = true;
@@ -160,7 +162,10 @@ static void send_scouts(Adaptive *adaptive) {
     atomic_store(&scouts->out, true);
     team_open(adaptive->marking->team, scout_task, adaptive);
   }
+  if (scouts->hopping_ns < scouts->far_hops * adaptive->tuning.slow_hop_ns) return;
   uint64_t owed = STEPS_PER_HOP * (scouts->far_hops - adaptive->tuning.scout_credit);
+  uint64_t taken = atomic_load_explicit(&scouts->steps, memory_order_relaxed);
+  owed = MAX(owed, taken + STEPS_PER_HOP * spared_hops);
   while (atomic_load_explicit(&scouts->steps, memory_order_relaxed) < owed) {
     worker_turn_to(adaptive->marking->workers, ACTIVITY_BUSY, gear);
     if (!scout_laps(adaptive, 0)) break;
@@ -171,25 +176,29 @@ void scouts_recall(Adaptive *adaptive) {
   if (atomic_exchange(&adaptive->scouts->out, false)) team_close(adaptive->marking->team);
 }
 
-/* Shades every splitter that this one leads to, through any number of others. */
-static void shade_exits(const Scouts *scouts, Frontier *frontier, size_t block) {
+/* Shades every splitter that this one leads to, through any number of others. Returns how
+ * many those are. */
+static size_t shade_exits(const Scouts *scouts, Frontier *frontier, size_t block) {
   HeapView heap = frontier->heap;
-  for (Object **next = frontier->tail; frontier_size(frontier) < frontier->limit;) {
+  Object **first = frontier->tail;
+  for (Object **next = first; frontier_size(frontier) < frontier->limit;) {
     for (Exits exits = word_load(&scouts->exits[block]); exits; exits >>= 32) {
       size_t granule = splitter_granule(scouts->block_shift, (uint32_t)exits - 1);
       if (bitmap_set(heap.marks, granule)) *frontier->tail++ = object_at(heap, granule);
     }
-    if (next == frontier->tail) return;
+    if (next == frontier->tail) break;
     block = granule_of(heap, *next++) >> scouts->block_shift;
   }
+  return (size_t)(frontier->tail - first);
 }
 
 size_t scouts_follow(Adaptive *adaptive) {
   Scouts *scouts = adaptive->scouts;
   Frontier *frontier = &adaptive->hands[0].frontier;
   HeapView heap = frontier->heap;
-  size_t done = 0, scanned = 0, far_hops = 0;
-  /* Unlike a batch, this loop branches on the mark, so the next miss starts before that is known.
+  size_t done = 0, scanned = 0, far_hops = 0, splitters = 0;
+  uint64_t start_ns = clock_now();
+  /* No target waits for its mark here: the next miss starts on the guess that it is white.
    */
   for (; done < adaptive->tuning.stint && frontier_size(frontier) - 1 < 2 * adaptive->tuning.narrow;
        scanned++) {
@@ -206,18 +215,20 @@ size_t scouts_follow(Adaptive *adaptive) {
     }
     size_t granule = granule_of(heap, object);
     if (scouts->started && unlikely(is_splitter(scouts->block_shift, granule)))
-      shade_exits(scouts, frontier, granule >> scouts->block_shift);
+      splitters += shade_exits(scouts, frontier, granule >> scouts->block_shift);
     frontier_settle(frontier);
   }
   frontier->worker->stats.scanned_objects += scanned;
   scouts->far_hops += far_hops;
-  if (far_hops > 0 && scouts->far_hops >= adaptive->tuning.scout_credit) send_scouts(adaptive);
+  if (far_hops > 0) scouts->hopping_ns += clock_now() - start_ns;
+  if (far_hops > 0 && scouts->far_hops >= adaptive->tuning.scout_credit)
+    send_scouts(adaptive, splitters << scouts->block_shift);
   return done;
 }
 
 void scouts_reset(Adaptive *adaptive) {
   Scouts *scouts = adaptive->scouts;
-  scouts->far_hops = 0;
+  scouts->far_hops = scouts->hopping_ns = 0;
   scouts->started = false;
   atomic_store(&scouts->next_block, 0);
   atomic_store(&scouts->steps, 0);

@@ -3,11 +3,17 @@
 #include "mark/adaptive/address_order.h"
 #include "mark/adaptive/prefetch.h"
 #include "mark/steal/steal.h"
+#include "platform/clock.h"
+
+static void run_task(Marking *marking, Task task, void *context, bool invite) {
+  if (invite) team_open(marking->team, task, context);
+  task(context, 0);
+  if (invite) team_close(marking->team);
+}
 
 void adaptive_with_team(Adaptive *adaptive, Task task) {
-  team_open(adaptive->marking->team, task, adaptive);
-  task(adaptive, 0);
-  team_close(adaptive->marking->team);
+  Marking *marking = adaptive->marking;
+  run_task(marking, task, adaptive, clock_now() - marking->start_ns >= adaptive->tuning.alone_ns);
 }
 
 /* 256 KiB: some 10 us. */
@@ -35,10 +41,7 @@ static void clear_task(void *context, unsigned member) {
 
 void adaptive_clear(Adaptive *adaptive, uint64_t *words, size_t count, size_t rows, size_t stride) {
   Clearing clearing = {adaptive->marking, words, count, rows, stride};
-  bool is_a_lot = count * rows > CLEAR_WORDS;
-  if (is_a_lot) team_open(adaptive->marking->team, clear_task, &clearing);
-  clear_task(&clearing, 0);
-  if (is_a_lot) team_close(adaptive->marking->team);
+  run_task(adaptive->marking, clear_task, &clearing, count * rows > CLEAR_WORDS);
 }
 
 static size_t total_width(const Adaptive *adaptive) {
@@ -98,5 +101,5 @@ static void share_task(void *context, unsigned member) {
 void adaptive_share(Adaptive *adaptive) {
   atomic_store(&adaptive->active.workers, 1);
   atomic_store(&adaptive->changing, false);
-  adaptive_with_team(adaptive, share_task);
+  run_task(adaptive->marking, share_task, adaptive, true);
 }
