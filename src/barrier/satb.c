@@ -1,6 +1,5 @@
 /* Snapshot at the beginning, as in G1: a deletion barrier that only logs the overwritten target.
- * The marks are looked at when the log is full, many at a time, so that their cache misses overlap.
- */
+ * The marks are tested when the log is full, many at a time, so that their misses overlap. */
 #include "barrier/barriers.h"
 #include "mutator/loop.h"
 

@@ -176,8 +176,7 @@ static bool accepts(const Invocation *invocation, Error *error) {
 }
 
 static double memory_needed(const Invocation *invocation, double objects, double object_bytes) {
-  /* The gray set may be in a deque at one time and in the pool at another; the check has a queue.
-   */
+  /* The gray set may be in a deque now and in the pool later; the check has a queue. */
   double queues = 2 * objects * sizeof(Gray);
   return stw_mode.memory_needed(invocation, objects, object_bytes) + queues +
          heap_build_memory(0, growth_bytes(invocation, objects, object_bytes)) +

@@ -55,8 +55,7 @@ static void for_each_object(const Trial *trial, void (*visit)(const Trial *, Obj
   }
 }
 
-/* Puts back all that the block changed. A slot that the marker has not reached has the bad colour.
- */
+/* Puts back all that the block changed. Slots not yet reached have the bad colour. */
 static void undo(Trial *trial, bool coloured) {
   Mutator *mutator = trial->mutator;
   const Journal *journal = &trial->journal;

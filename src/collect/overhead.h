@@ -8,8 +8,8 @@
 #include "collect/collector.h"
 
 /* Records a sample for PHASE_IDLE and one for PHASE_MARKING. Runs the first mutator on the calling
- * thread, before references are coloured. Leaves garbage and stray marks, and all else as it was.
- */
+ * thread, before references are coloured. Leaves garbage and stray marks, and all else as it
+ * was. */
 bool overhead_measure(Collector *collector, Recorder *recorder, Error *error);
 
 /* How much it allocates, and how much other memory it takes. */

@@ -4,8 +4,7 @@
 static const double AIM_BELOW_GOAL = 1.0 / 32; /* to allocate in until the sweep frees something */
 static const double LIMIT_ABOVE_GOAL = 1.0 / 16;
 static const double LEAST_RUNWAY = 1.0 / 50;
-/* What is allocated during marking survives it, so at a half the cycles would run into each other.
- */
+/* What is allocated during marking survives it, so at a half the cycles would overlap. */
 static const double MOST_RUNWAY = 0.4;
 static const double SWEEP_DISTANCE = 1.0 / 4, HURRIED_DISTANCE = 1.0 / 100;
 

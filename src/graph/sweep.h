@@ -1,5 +1,5 @@
-/* The text `SHAPE[:key=value,...]+...`, in which a value may be a sweep: `1m/8m`, `1..10` or a mix.
- */
+/* The text `SHAPE[:key=value,...]+...`, in which a value may be a sweep: `1m/8m`, `1..10` or a
+ * mix. */
 #pragma once
 
 #include "graph/recipe.h"

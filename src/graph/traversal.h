@@ -20,8 +20,7 @@ static inline bool traversal_saw(const Traversal *traversal, uint32_t object) {
 }
 
 /* Appends the targets not yet seen to a list of `count` objects, and returns the new count. The
- * list needs one spare place: this has no branch on the bit, which a random graph would mispredict.
- */
+ * list needs one spare place: this has no branch on the bit, which a random graph mispredicts. */
 static inline uint32_t traversal_push(uint64_t *seen, uint32_t *list, uint32_t count,
                                       const uint32_t *targets, uint32_t slots) {
   for (uint32_t slot = 0; slot < slots; slot++) {

@@ -1,5 +1,4 @@
-/* Matrix Market's coordinate format, as an adjacency matrix: entry (i, j) is an edge from i to j.
- */
+/* Matrix Market's coordinate format, as an adjacency matrix: entry (i, j) is an edge i to j. */
 #include <inttypes.h>
 #include <stdlib.h>
 #include <strings.h>

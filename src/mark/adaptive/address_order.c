@@ -74,8 +74,7 @@ static void mark_leaves(Harvest chunk) {
     chunk_merge(&chunk, chunk.heap.marks, chunk.lanes[lane]);
 }
 
-/* Afterwards every bit of every lane is in the marks, so the lanes can be used again as they are.
- */
+/* Afterwards every bit of every lane is in the marks, so the lanes can be reused as they are. */
 static void leave_task(void *context, unsigned member) {
   Adaptive *adaptive = context;
   AddressOrder *order = adaptive->address_order;

@@ -59,8 +59,7 @@ static void scan_slots(Scan *scan, Slots slots) {
   }
 }
 
-/* Takes a batch of objects and adds their targets. False if the oldest is large, and still there.
- */
+/* Takes a batch of objects and adds their targets. False if the oldest is large: it stays. */
 static bool gather_batch(Scan *scan) {
   Frontier *frontier = scan->frontier;
   size_t taken =

@@ -95,9 +95,7 @@ ALWAYS_INLINE bool walk_step(HeapView heap, unsigned block_shift, Walk *walk) {
     size_t granule = granule_of(heap, target);
     if (unlikely(is_splitter(block_shift, granule))) {
       walk->exits = walk->exits << 32 | ((granule >> block_shift) + 1);
-    } else if (likely(!next)) {
-      next = target;
-    } else if (is_marked(heap, next)) {
+    } else if (likely(!next) || is_marked(heap, next)) {
       /* At a fork, marked objects are no way on: they are the classes that everything refers to. */
       next = target;
     } else if (!is_marked(heap, target)) {
@@ -198,8 +196,7 @@ size_t scouts_follow(Adaptive *adaptive) {
   HeapView heap = frontier->heap;
   size_t done = 0, scanned = 0, far_hops = 0, splitters = 0;
   uint64_t start_ns = clock_now();
-  /* No target waits for its mark here: the next miss starts on the guess that it is white.
-   */
+  /* No target waits for its mark: the next miss starts on the guess that it is white. */
   for (; done < adaptive->tuning.stint && frontier_size(frontier) - 1 < 2 * adaptive->tuning.narrow;
        scanned++) {
     const Object *object = *frontier->head;

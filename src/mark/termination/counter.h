@@ -1,5 +1,4 @@
-/* A shared count of active workers. It never rises from zero, so zero means that marking is over.
- */
+/* A shared count of active workers. It never rises from zero, so zero means marking is over. */
 #pragma once
 
 #include "mark/marking.h"
