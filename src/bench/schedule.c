@@ -168,7 +168,8 @@ static bool tighten(Schedule *schedule, Batch *batch, unsigned rounds) {
   uint64_t start = clock_now(), share = schedule->budget_ns / schedule->batches_left--;
   while ((widest = widest_interval(schedule, batch)) > precision && clock_now() - start < share)
     if (!run_round(schedule, batch, ++rounds)) return false;
-  schedule->budget_ns -= MIN(schedule->budget_ns, clock_now() - start);
+  uint64_t spent = clock_now() - start;
+  schedule->budget_ns -= MIN(schedule->budget_ns, spent);
   if (widest >= 0)
     schedule->run->observer->notice(
         "%s: %s after %u invocations; the widest interval is +/-%.2g%%",

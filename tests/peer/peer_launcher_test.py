@@ -69,6 +69,10 @@ class LauncherTest(ProgramTest):
         self.go(self.home / "elsewhere/bin", "1.100")
         self.assertIn("go1.100 ", self.race(GRAYSET_RUNTIMES=self.home / "elsewhere"))
 
+    def test_the_recorded_runtime_does_not_name_the_home_folder(self):
+        self.go(self.home / "go/bin", "1.26")
+        self.assertIn("fact runtime ~/go/bin/go\n", self.race("--with", self.home / "go/bin/go"))
+
     def test_compiles_again_only_for_other_code_or_flags(self):
         self.go(self.path, "1.26")
         self.assertIn("threads 3", self.race())

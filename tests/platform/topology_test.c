@@ -1,6 +1,8 @@
 #include "platform/topology.h"
 
+#include <dirent.h>
 #include <sched.h>
+#include <stdlib.h>
 
 #include "mark/steal/steal.h"
 #include "support/marked_heap.h"
@@ -66,7 +68,15 @@ TEST(nearest_tries_the_core_then_the_cache_then_the_node) {
   topology_free(topology);
 }
 
-/* What taskset does. */
+/* What `taskset --all-tasks` does. A sanitizer may have a thread of its own. */
+static void set_process_mask(const cpu_set_t *mask) {
+  DIR *tasks = opendir("/proc/self/task");
+  assert_non_null(tasks);
+  for (const struct dirent *task; (task = readdir(tasks));)
+    sched_setaffinity((pid_t)strtol(task->d_name, NULL, 10), sizeof *mask, mask);
+  closedir(tasks);
+}
+
 TEST(threads_stay_inside_the_mask_that_the_process_was_given) {
   cpu_set_t before, one;
   sched_getaffinity(0, sizeof before, &before);
@@ -74,9 +84,9 @@ TEST(threads_stay_inside_the_mask_that_the_process_was_given) {
   while (!CPU_ISSET(last, &before)) last--;
   CPU_ZERO(&one);
   CPU_SET(last, &one);
-  sched_setaffinity(0, sizeof one, &one);
+  set_process_mask(&one);
   Topology *topology = topology_load(&error);
-  sched_setaffinity(0, sizeof before, &before);
+  set_process_mask(&before);
 
   assert_succeeds(topology, &error);
   assert_int_equal(topology_facts(topology)->usable_cpus, 1);

@@ -8,10 +8,9 @@ const char address_order_gear[] = "address-order";
 enum {
   /* A neighbour is an object at most this far ahead. */
   NEIGHBOUR_BYTES = 4096,
-  /* A pass over a chunk that yields fewer objects than this leaves the rest to the next round. */
-  THIN_PASS = 8,
-  /* Eight cache lines of a lane. */
-  CLOSE_BYTES = 1 << 16,
+  /* A pass that reads more bitmap words than this for each object that it finds is thin. Two in a
+   * row leave the rest of the chunk to the next round. */
+  THIN_PASS_WORDS = 16,
 };
 
 static bool lanes_are_shared(const Adaptive *adaptive) {
@@ -30,23 +29,21 @@ bool starts_run(const Adaptive *adaptive, const Object *object) {
   return true;
 }
 
-/* Targets that are close together share a few lines of the lane, which are in cache already. */
-static void prefetch_lane(const Scan *scan, HeapView heap) {
+/* With more workers than lanes. */
+static void claim_targets(const Scan *scan, HeapView heap) {
   Object *const *targets = scan->targets.objects;
-  size_t count = scan->targets.count;
-  if (count == 0 || (uintptr_t)targets[count - 1] - (uintptr_t)targets[0] < CLOSE_BYTES) return;
-  for (size_t i = 0; i < count; i++)
-    __builtin_prefetch(&scan->lane[granule_of(heap, targets[i]) / WORD_BITS], 1);
+  for (size_t i = 0; i < scan->targets.count; i++)
+    __builtin_prefetch(&scan->lane[granule_of(heap, targets[i]) / WORD_BITS]);
+  for (size_t i = 0; i < scan->targets.count; i++)
+    bitmap_claim(scan->lane, granule_of(heap, targets[i]));
 }
 
 static void record_targets(Scan *scan) {
   HeapView heap = scan->frontier->heap;
-  prefetch_lane(scan, heap);
   if (likely(!lanes_are_shared(scan->adaptive)))
     scan->adaptive->kernels->record(heap, &scan->targets, scan->lane);
   else
-    for (size_t i = 0; i < scan->targets.count; i++)
-      bitmap_claim(scan->lane, granule_of(heap, scan->targets.objects[i]));
+    claim_targets(scan, heap);
   scan->yield += scan->targets.count;
   scan->targets.count = 0;
 }
@@ -138,7 +135,10 @@ bool scan_chunk(Scan *scan, size_t chunk) {
       return true;
     }
     bool last = thin;
-    thin = scan_pass(scan, rest) < THIN_PASS;
+    thin = scan_pass(scan, rest) * THIN_PASS_WORDS < whole.end - whole.word;
     if (last && thin) return false;
+    /* Other lanes can wait for the next round: reading them takes their lines from their owners. */
+    whole.lanes = &scan->lane;
+    whole.lane_count = 1;
   }
 }

@@ -17,8 +17,9 @@ ALWAYS_INLINE void prefetch_ahead(Object *const *objects, size_t last) {
   enum { LINE_SLOTS = 8 };
   __builtin_prefetch(objects[MIN(PREFETCH_DISTANCE, last)]);
   const Object *arrived = objects[MIN(PREFETCH_DISTANCE / 2, last)];
-  __builtin_prefetch(&arrived->slots[MIN(arrived->slot_count, LINE_SLOTS) - 1]);
-  __builtin_prefetch(&arrived->slots[MIN(arrived->slot_count, 2 * LINE_SLOTS) - 1]);
+  size_t slots = arrived->slot_count;
+  __builtin_prefetch(&arrived->slots[MIN(slots, LINE_SLOTS) - 1]);
+  __builtin_prefetch(&arrived->slots[MIN(slots, 2 * LINE_SLOTS) - 1]);
 }
 
 ALWAYS_INLINE size_t gather_loop(Object *const *objects, size_t count, Targets *targets,
@@ -35,9 +36,30 @@ ALWAYS_INLINE size_t gather_loop(Object *const *objects, size_t count, Targets *
   return i;
 }
 
-ALWAYS_INLINE void record_loop(HeapView heap, Object *const *targets, size_t count,
-                               uint64_t *bitmap) {
-  for (size_t i = 0; i < count; i++) bitmap_set(bitmap, granule_of(heap, targets[i]));
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a word's low bits are its first byte");
+
+/* Works out every address first, so that setting a bit is a load, an or and a store. It sets bytes:
+ * neighbours would wait for each other's stores to a whole word. */
+ALWAYS_INLINE void record_loop(HeapView heap, const Targets *targets, uint64_t *bitmap) {
+  /* A wider one would pass through memory where the processor has none as wide. */
+  typedef uintptr_t Vector __attribute__((vector_size(32), aligned(8), may_alias));
+  _Alignas(CACHE_LINE) uint8_t *bytes[TARGETS_CAPACITY];
+  _Alignas(CACHE_LINE) uintptr_t masks[TARGETS_CAPACITY];
+  size_t count = targets->count;
+#pragma GCC unroll 2
+  for (size_t i = 0; i < count; i += sizeof(Vector) / sizeof(uintptr_t)) {
+    Vector granules =
+        (*(const Vector *)&targets->objects[i] - (uintptr_t)heap.base) >> GRANULE_SHIFT;
+    *(Vector *)&bytes[i] = (granules >> 3) + (uintptr_t)bitmap;
+    *(Vector *)&masks[i] = 1 << (granules & 7);
+  }
+#pragma GCC unroll 8
+  for (size_t i = 0; i < count; i++) __builtin_prefetch(bytes[i], 1);
+#pragma GCC unroll 8
+  for (size_t i = 0; i < count; i++) {
+    uint8_t *byte = bytes[i];
+    __atomic_store_n(byte, __atomic_load_n(byte, __ATOMIC_RELAXED) | masks[i], __ATOMIC_RELAXED);
+  }
 }
 
 ALWAYS_INLINE size_t harvest_loop(Harvest *state, Object **objects, size_t enough) {

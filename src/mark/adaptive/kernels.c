@@ -31,7 +31,7 @@ static void gather_slots(Slots slots, Targets *targets) {
 }
 
 static void record(HeapView heap, const Targets *targets, uint64_t *bitmap) {
-  record_loop(heap, targets->objects, targets->count, bitmap);
+  record_loop(heap, targets, bitmap);
 }
 
 static size_t harvest(Harvest *state, Object **objects, size_t enough) {

@@ -61,7 +61,7 @@ AVX2 static void gather_slots(Slots slots, Targets *targets) {
 }
 
 AVX2 static void record(HeapView heap, const Targets *targets, uint64_t *bitmap) {
-  record_loop(heap, targets->objects, targets->count, bitmap);
+  record_loop(heap, targets, bitmap);
 }
 
 AVX2 static size_t harvest(Harvest *state, Object **objects, size_t enough) {

@@ -37,24 +37,8 @@ AVX512 static void gather_slots(Slots slots, Targets *targets) {
   gather_slots_loop(slots, targets, copy_targets);
 }
 
-/* Neighbours in one word are set with one store: one by one, each would wait for the last. */
 AVX512 static void record(HeapView heap, const Targets *targets, uint64_t *bitmap) {
-  Object *const *next = targets->objects, *const *end = next + targets->count;
-  for (; next + PER_VECTOR <= end; next += PER_VECTOR) {
-    if (((uintptr_t)next[0] ^ (uintptr_t)next[PER_VECTOR - 1]) < WORD_BYTES) {
-      __m512i bits = _mm512_srli_epi64(_mm512_loadu_si512(next), GRANULE_SHIFT);
-      __m512i first = _mm512_set1_epi64((long long)((uintptr_t)next[0] >> GRANULE_SHIFT));
-      if (!_mm512_test_epi64_mask(_mm512_xor_si512(bits, first), _mm512_set1_epi64(-WORD_BITS))) {
-        uint64_t *word = &bitmap[granule_of(heap, next[0]) / WORD_BITS];
-        word_store(word, word_load(word) | (uint64_t)_mm512_reduce_or_epi64(
-                                               _mm512_rolv_epi64(_mm512_set1_epi64(1), bits)));
-        continue;
-      }
-    }
-#pragma GCC unroll 8
-    for (unsigned i = 0; i < PER_VECTOR; i++) bitmap_set(bitmap, granule_of(heap, next[i]));
-  }
-  record_loop(heap, next, (size_t)(end - next), bitmap);
+  record_loop(heap, targets, bitmap);
 }
 
 AVX512 ALWAYS_INLINE Object **list_bits_compressed(Object *first, uint64_t bits, Object **out) {
