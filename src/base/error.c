@@ -1,11 +1,15 @@
 #include "base/error.h"
 
+#include <ctype.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
+/* Messages quote files, and must not pass a file's escape codes on to a terminal. */
 static void write_at(Error *error, size_t offset, const char *format, va_list arguments) {
   vsnprintf(error->message + offset, sizeof error->message - offset, format, arguments);
+  for (char *at = error->message + offset; *at; at++)
+    if (iscntrl((unsigned char)*at) && *at != '\n' && *at != '\t') *at = '?';
 }
 
 bool error_set(Error *error, const char *format, ...) {
