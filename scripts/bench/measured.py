@@ -1,4 +1,4 @@
-"""What pauses.py and overhead.py share: running grayset and reading its result files."""
+"""What the benchmarks share: running grayset, reading its result files and printing tables."""
 import csv
 import pathlib
 import subprocess
@@ -9,10 +9,18 @@ PROGRAM = pathlib.Path(__file__).resolve().parents[2] / "build" / "grayset"
 Row = dict[str, str]
 
 
-def run(*arguments: str) -> dict[str, list[Row]]:
+def read_results(folder: pathlib.Path) -> dict[str, list[Row]]:
     """The rows of each result file, by its name without .csv."""
+    return {path.stem: list(csv.DictReader(path.read_text().splitlines()))
+            for path in folder.glob("*.csv")}
+
+
+def run(*arguments: str) -> dict[str, list[Row]]:
     with tempfile.TemporaryDirectory() as scratch:
         subprocess.run([str(PROGRAM), "run", *arguments, "--out", scratch], check=True,
                        stdout=subprocess.DEVNULL)
-        return {path.stem: list(csv.DictReader(path.read_text().splitlines()))
-                for path in pathlib.Path(scratch).glob("*.csv")}
+        return read_results(pathlib.Path(scratch))
+
+
+def markdown_table(header: list[str], lines: list[list[str]]) -> str:
+    return "\n".join(f"| {' | '.join(line)} |" for line in [header, ["---"] * len(header), *lines])

@@ -4,7 +4,7 @@ import argparse
 import re
 import subprocess
 
-from measured import PROGRAM, Row, run
+from measured import PROGRAM, Row, markdown_table, run
 
 FAST_PATHS = ["satb_store", "yuasa_store", "dijkstra_store", "steele_store", "card_store",
               "hybrid_store", "load_load", "load_store"]
@@ -65,13 +65,10 @@ def table(options: argparse.Namespace) -> None:
                ("Slow paths, %", "slow_path_rate_marking", ".1f", 100),
                ("Wall time over the best", "wall_vs_best", ".2f", 1),
                ("Final pause p99, us", "pause_final_p99_ns", ".0f", 1e-3)]
-    lines = [["Mutator", "Barrier", *(column[0] for column in columns)]]
-    lines.append(["---"] * len(lines[0]))
-    for row in sorted(run("barriers", *options.rest)["summary"], key=lambda row: row["mutator"]):
-        lines.append([f"`{row['mutator']}`", f"`{row['barrier']}`",
-                      *(cell(row, *column[1:]) for column in columns)])
-    for line in lines:
-        print("|", " | ".join(line), "|")
+    rows = sorted(run("barriers", *options.rest)["summary"], key=lambda row: row["mutator"])
+    print(markdown_table(["Mutator", "Barrier", *(column[0] for column in columns)],
+                         [[f"`{row['mutator']}`", f"`{row['barrier']}`",
+                           *(cell(row, *column[1:]) for column in columns)] for row in rows]))
 
 
 def main() -> None:

@@ -1,0 +1,36 @@
+#!/usr/bin/env python3
+"""A race's result folder as a Markdown table: a row for each heap, a column for each marker."""
+import argparse
+import pathlib
+
+from measured import Row, markdown_table, read_results
+
+
+def milliseconds(row: Row) -> str:
+    return f"{float(row['mark_ns']) / 1e6:.1f}" if row["mark_ns"] else row["flags"] or row["status"]
+
+
+def line(workload: str, cases: dict[str, Row], markers: list[str]) -> list[str]:
+    """The fastest peer is bold. The ratio and its interval are the first marker's."""
+    first = cases[markers[0]]
+    times = [("**{}**" if marker == first["fastest_peer"] else "{}").format(
+        milliseconds(cases[marker])) for marker in markers]
+    ratio = [float(first[f"speedup_vs_peers{end}"] or "nan") for end in ("", "_low", "_high")]
+    return [f"`{workload}`", *times, "{:.1f} ({:.1f} to {:.1f})".format(*ratio)]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=pathlib.Path)
+    rows = read_results(parser.parse_args().folder)["summary"]
+    markers = list(dict.fromkeys(row["marker"] for row in rows))
+    heaps: dict[tuple[str, ...], dict[str, Row]] = {}
+    for row in rows:
+        heap = tuple(row[key] for key in ("workload", "objects", "seed", "threads"))
+        heaps.setdefault(heap, {})[row["marker"]] = row
+    print(markdown_table(["Heap", *(f"`{marker}`" for marker in markers), "Speed-up"],
+                         [line(heap[0], cases, markers) for heap, cases in heaps.items()]))
+
+
+if __name__ == "__main__":
+    main()
