@@ -1,10 +1,10 @@
 #include "heap/heap.h"
 
-#include <sanitizer/asan_interface.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/allocate.h"
+#include "base/poison.h"
 #include "heap/allocator.h"
 #include "heap/chunks.h"
 

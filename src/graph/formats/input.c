@@ -8,14 +8,7 @@
 #include <string.h>
 
 #include "base/allocate.h"
-
-/* Lets AddressSanitizer see a reader stray into the part of the window that holds no data. */
-#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
-#include <sanitizer/asan_interface.h>
-#else
-#define ASAN_POISON_MEMORY_REGION(start, bytes)
-#define ASAN_UNPOISON_MEMORY_REGION(start, bytes)
-#endif
+#include "base/poison.h"
 
 bool input_open(Input *input, const char *path, Error *error) {
   *input = (Input){.path = path, .error = error};
@@ -59,6 +52,7 @@ bool input_fill(Input *input, size_t bytes) {
   size_t got = gzfread(input->window + kept, 1, wanted, input->file);
   input->next = input->window;
   input->end = input->window + kept + got;
+  /* Lets AddressSanitizer see a reader stray into the part of the window that holds no data. */
   ASAN_POISON_MEMORY_REGION(input->end, wanted - got);
   input->end_offset += got;
   input->exhausted = got < wanted;
