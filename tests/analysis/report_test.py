@@ -1,12 +1,9 @@
 import json
-import os
 import shutil
 import unittest
 
-from selenium import webdriver
-from selenium.webdriver.chrome.service import Service
-
 from made_up_results import Results, sweep
+from support.browser import start_browser
 from support.program import ProgramTest
 
 AWKWARD = "<script>alert(1)</script>|$_$1"
@@ -21,14 +18,7 @@ class ReportTest(ProgramTest):
         return svg
 
     def open_page(self, path):
-        options = webdriver.ChromeOptions()
-        options.binary_location = shutil.which("chromium")
-        for flag in ("headless", "disable-gpu", "disable-quic", "no-first-run", "disable-sync",
-                     "disable-background-networking", "disable-component-update",
-                     *["no-sandbox"] * (os.geteuid() == 0)):
-            options.add_argument("--" + flag)
-        options.set_capability("goog:loggingPrefs", {"browser": "ALL", "performance": "ALL"})
-        browser = webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options)
+        browser = start_browser()
         self.addCleanup(browser.quit)
         browser.get(path.as_uri())
         return browser

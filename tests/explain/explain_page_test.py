@@ -2,34 +2,24 @@
 
 Set GRAYSET_SCREENSHOTS to a folder to keep pictures of it."""
 import os
-import shutil
 import unittest
 
-from selenium import webdriver
-from selenium.webdriver.chrome.service import Service
+from selenium.webdriver import ActionChains
 from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.ui import WebDriverWait
 
+from support.browser import start_browser
 from support.program import SOURCE, ProgramTest
 
 EXAMPLES = SOURCE / "workloads/examples"
-CHROMIUM, DRIVER = shutil.which("chromium"), shutil.which("chromedriver")
 WIDE, NARROW = (1200, 680), (375, 900)
 
 
-@unittest.skipUnless(CHROMIUM and DRIVER, "needs chromium and chromedriver on PATH")
 class PageTest(ProgramTest):
     @classmethod
     def setUpClass(cls):
-        options = webdriver.ChromeOptions()
-        options.binary_location = CHROMIUM
-        for flag in ["headless", "disable-gpu", "disable-quic", "no-first-run", "disable-sync",
-                     "disable-background-networking", "disable-component-update"]:
-            options.add_argument(f"--{flag}")
-        if os.geteuid() == 0:
-            options.add_argument("--no-sandbox")
-        cls.browser = webdriver.Chrome(service=Service(DRIVER), options=options)
+        cls.browser = start_browser()
         cls.addClassCleanup(cls.browser.quit)
 
     def tearDown(self):
@@ -53,7 +43,7 @@ class PageTest(ProgramTest):
         return " ".join(named[name] for name in "ABC")
 
     def press(self, *keys):
-        webdriver.ActionChains(self.browser).send_keys(*keys).perform()
+        ActionChains(self.browser).send_keys(*keys).perform()
 
     def photograph(self, name):
         if "GRAYSET_SCREENSHOTS" in os.environ:
