@@ -1,19 +1,24 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(grayset VERSION 0.1.0 LANGUAGES C
         DESCRIPTION "Benchmark harness for parallel tri-colour marking")
 
-option(GRAYSET_WERROR "Treat compiler warnings as errors" OFF)
+if(NOT (CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL 16 OR
+        (CMAKE_C_COMPILER_ID STREQUAL Clang AND CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL 22)))
+  message(FATAL_ERROR "grayset needs GCC 16 or Clang 22, and ${CMAKE_C_COMPILER} is "
+          "${CMAKE_C_COMPILER_VERSION}. Set CC, and configure again with --fresh.")
+endif()
+
 set(GRAYSET_SANITIZE "" CACHE STRING "Value for -fsanitize=, such as address,undefined or thread")
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
-set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD 23)
+set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_FLAGS_RELEASE "-O2 -g -DNDEBUG")
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_definitions(_GNU_SOURCE)
-add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes
-                    -Wno-missing-field-initializers $<$<BOOL:${GRAYSET_WERROR}>:-Werror>)
+add_compile_options(-Wall -Wextra -Wshadow -Wmissing-prototypes -Wno-missing-field-initializers)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   # Without it, a prefetch for writing compiles to a prefetch for reading.
   add_compile_options(-mprfchw)

@@ -11,7 +11,7 @@ function(add_example file table type row)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/${table})
   file(READ src/${table} text)
   string(REPLACE "const ChoiceTable" "extern const ${type} ${row};\nconst ChoiceTable" text "${text}")
-  string(REPLACE "NULL," "&${row}.choice, NULL," text "${text}")
+  string(REPLACE "nullptr," "&${row}.choice, nullptr," text "${text}")
   file(CONFIGURE OUTPUT extended/${row}_table.c CONTENT "${text}" @ONLY)
   target_sources(grayset_extended PRIVATE docs/examples/${file}
                  ${PROJECT_BINARY_DIR}/extended/${row}_table.c)

@@ -1,8 +1,10 @@
-# Cross-builds for AArch64 with Debian's compiler, and runs the tests under qemu-user.
+# Cross-builds for AArch64 with Clang, and runs the tests under qemu-user. Debian's cross GCC is too
+# old for the sources, and only supplies the linker and the start files.
 # ARM64_PACKAGES is a folder into which the libraries' arm64 packages have been unpacked.
 set(CMAKE_SYSTEM_NAME Linux)
 set(CMAKE_SYSTEM_PROCESSOR aarch64)
-set(CMAKE_C_COMPILER aarch64-linux-gnu-gcc)
+set(CMAKE_C_COMPILER clang-22)
+set(CMAKE_C_COMPILER_TARGET aarch64-linux-gnu)
 set(CMAKE_TRY_COMPILE_PLATFORM_VARIABLES ARM64_PACKAGES)
 
 set(libraries ${ARM64_PACKAGES}/usr/lib/aarch64-linux-gnu)

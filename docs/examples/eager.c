@@ -12,7 +12,7 @@ static NEVER_INLINE void shade_with_targets(Mutator *mutator, Object *value) {
   counter_add(&slots_read, mutator->index, count);
 }
 
-ALWAYS_INLINE void eager_store(Mutator *mutator, UNUSED Object *source, Slot *slot, Object *value) {
+ALWAYS_INLINE void eager_store(Mutator *mutator, Object *, Slot *slot, Object *value) {
   slot_store(slot, value);
   if (unlikely(mutator->marking)) shade_with_targets(mutator, value);
 }
@@ -24,8 +24,8 @@ LOOP_INSTANCE static size_t eager_run(Mutator *mutator, size_t steps) {
 }
 
 const Barrier eager_barrier = {
-    {"eager", "shade the new target and its first targets", (Parameter *const[]){&ahead, NULL},
-     (Counter *const[]){&slots_read, NULL}},
+    {"eager", "shade the new target and its first targets", (Parameter *const[]){&ahead, nullptr},
+     (Counter *const[]){&slots_read, nullptr}},
     {plain_load, eager_store, eager_store, plain_allocate},
     eager_run,
     INVARIANT_STRONG,

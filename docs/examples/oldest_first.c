@@ -26,14 +26,14 @@ static void mark(Worker *worker) {
   HeapView heap = heap_view(worker->marking->heap);
   if (worker->index == 0) worker_shade_roots(worker);
   do {
-    worker_turn_to(worker, ACTIVITY_BUSY, NULL);
+    worker_turn_to(worker, ACTIVITY_BUSY, nullptr);
     for (Gray gray; (gray = take(worker));) scan(worker, heap, gray);
   } while (steal_or_terminate(worker, 1));
 }
 
 const Marker oldest_first_marker = {
     {"oldest-first", "breadth first until the deque is long enough",
-     (Parameter *const[]){&width, NULL}, (Counter *const[]){&oldest_taken, NULL}},
+     (Parameter *const[]){&width, nullptr}, (Counter *const[]){&oldest_taken, nullptr}},
     USES_THREADS | USES_TERMINATION | USES_STEAL,
     mark,
 };

@@ -5,7 +5,7 @@ static Parameter least = {"least-loot", "entries that make a victim worth robbin
                           true};
 static Counter passed_over = {"victims_passed_over", "victims that had too little"};
 
-static Worker *choose(Worker *thief, UNUSED unsigned attempt) {
+static Worker *choose(Worker *thief, unsigned) {
   Worker *victim = random_victim(thief);
   if ((double)deque_size(&victim->deque) >= least.value) return victim;
   counter_add(&passed_over, thief->index, 1);
@@ -14,6 +14,6 @@ static Worker *choose(Worker *thief, UNUSED unsigned attempt) {
 
 const StealPolicy picky_steal = {
     {"picky", "a random worker, or another if that has too little",
-     (Parameter *const[]){&least, NULL}, (Counter *const[]){&passed_over, NULL}},
+     (Parameter *const[]){&least, nullptr}, (Counter *const[]){&passed_over, nullptr}},
     choose,
 };

@@ -14,7 +14,7 @@ static bool measure(const char *workload, Error *error) {
   struct rusage generated, traced;
   Graph graph;
   Reference reference;
-  if (!workload_load(workload, &(WorkloadOptions){0}, &graph, error)) return false;
+  if (!workload_load(workload, &(WorkloadOptions){}, &graph, error)) return false;
   getrusage(RUSAGE_SELF, &generated);
   bool computed = reference_compute(&graph, &reference, error);
   getrusage(RUSAGE_SELF, &traced);

@@ -22,7 +22,7 @@ static bool parse_json(const char *path, Error *error) {
   static unsigned char chunk[128 << 10];
   FILE *file = fopen(path, "r");
   if (!file) return error_set(error, "cannot open %s", path);
-  yajl_handle parser = yajl_alloc(NULL, NULL, NULL);
+  yajl_handle parser = yajl_alloc(nullptr, nullptr, nullptr);
   yajl_config(parser, yajl_dont_validate_strings, 1);
   bool parsed = true;
   for (size_t bytes; parsed && (bytes = fread(chunk, 1, sizeof chunk, file));)
@@ -46,14 +46,14 @@ static bool write_edges(const char *path, uint64_t rows) {
 
 int main(int count, char **arguments) {
   if (count == 4 && strcmp(arguments[1], "edges") == 0)
-    return !write_edges(arguments[2], strtoull(arguments[3], NULL, 10));
+    return !write_edges(arguments[2], strtoull(arguments[3], nullptr, 10));
   if (count != 3) return 2;
   Error error;
-  Graph graph = {0};
+  Graph graph = {};
   double wall = seconds(CLOCK_MONOTONIC), cpu = seconds(CLOCK_PROCESS_CPUTIME_ID);
   bool succeeded = strcmp(arguments[1], "json") == 0
                        ? parse_json(arguments[2], &error)
-                       : format_read(arguments[2], &(ReadOptions){0}, &graph, &error);
+                       : format_read(arguments[2], &(ReadOptions){}, &graph, &error);
   wall = seconds(CLOCK_MONOTONIC) - wall;
   cpu = seconds(CLOCK_PROCESS_CPUTIME_ID) - cpu;
   struct rusage usage;

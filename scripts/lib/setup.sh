@@ -20,10 +20,14 @@ install_packages() {
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
+# shellcheck source=scripts/lib/toolchain.sh
+source "$project/scripts/lib/toolchain.sh"
+
 # What it takes to build the program and use every command.
 install_program_packages() {
-  install_packages gcc libc6-dev make cmake pkg-config libhwloc-dev libjemalloc-dev libcsv-dev \
+  install_packages binutils libc6-dev make pkg-config libhwloc-dev libjemalloc-dev libcsv-dev \
     libinih-dev libyajl-dev zlib1g-dev libgc-dev graphviz python3 python3-matplotlib python3-jinja2
+  use_toolchain
 }
 
 # build FOLDER [CMAKE OPTION...]

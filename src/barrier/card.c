@@ -6,7 +6,7 @@
 enum { CLEAN, DIRTY };
 enum { CARDS_PER_CHUNK = CHUNK_BYTES / CARD_BYTES, GRANULES_PER_CARD = CARD_BYTES / GRANULE_BYTES };
 
-ALWAYS_INLINE void card_store(Mutator *mutator, UNUSED Object *source, Slot *slot, Object *value) {
+ALWAYS_INLINE void card_store(Mutator *mutator, Object *, Slot *slot, Object *value) {
   slot_store(slot, value);
   /* Release: whoever cleans the card after this store then sees the slot. If another mutator
    * dirties it in between, that rests on all cores seeing stores in one order, as x86 and AArch64
@@ -57,7 +57,7 @@ LOOP_INSTANCE static size_t card_run(Mutator *mutator, size_t steps) {
 
 const Barrier card_barrier = {
     {"card", "dirty a card; rescan in precleaning and in the final pause (CMS)",
-     (Parameter *const[]){&preclean_rounds, NULL}},
+     (Parameter *const[]){&preclean_rounds, nullptr}},
     {plain_load, card_store, card_store, plain_allocate},
     card_run,
     INVARIANT_STRONG,

@@ -3,8 +3,7 @@
 #include "barrier/barriers.h"
 #include "mutator/loop.h"
 
-ALWAYS_INLINE void dijkstra_store(Mutator *mutator, UNUSED Object *source, Slot *slot,
-                                  Object *value) {
+ALWAYS_INLINE void dijkstra_store(Mutator *mutator, Object *, Slot *slot, Object *value) {
   slot_store(slot, value);
   if (unlikely(mutator->marking)) mutator_shade(mutator, value);
 }

@@ -3,8 +3,7 @@
 #include "barrier/barriers.h"
 #include "mutator/loop.h"
 
-ALWAYS_INLINE void hybrid_store(Mutator *mutator, UNUSED Object *source, Slot *slot,
-                                Object *value) {
+ALWAYS_INLINE void hybrid_store(Mutator *mutator, Object *, Slot *slot, Object *value) {
   if (unlikely(mutator->marking)) {
     mutator_shade(mutator, slot_load(slot));
     mutator_shade(mutator, value);

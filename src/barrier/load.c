@@ -20,7 +20,7 @@ static NEVER_INLINE Object *load_slowly(Mutator *mutator, Slot *slot, Object *re
   return heal(slot, reference, mutator->good_colour);
 }
 
-ALWAYS_INLINE Object *load_load(Mutator *mutator, UNUSED Object *source, Slot *slot) {
+ALWAYS_INLINE Object *load_load(Mutator *mutator, Object *, Slot *slot) {
   Object *reference = slot_load(slot);
   if (unlikely((uintptr_t)reference & mutator->bad_colour))
     return load_slowly(mutator, slot, reference);
@@ -28,9 +28,9 @@ ALWAYS_INLINE Object *load_load(Mutator *mutator, UNUSED Object *source, Slot *s
 }
 
 /* Null stays 0, with no branch. */
-ALWAYS_INLINE void load_store(Mutator *mutator, UNUSED Object *source, Slot *slot, Object *value) {
-  slot_store(slot,
-             (Object *)((uintptr_t)value | (mutator->good_colour & -(uintptr_t)(value != NULL))));
+ALWAYS_INLINE void load_store(Mutator *mutator, Object *, Slot *slot, Object *value) {
+  slot_store(
+      slot, (Object *)((uintptr_t)value | (mutator->good_colour & -(uintptr_t)(value != nullptr))));
 }
 
 ALWAYS_INLINE Object *load_read_slot(Worker *worker, Slot *slot) {

@@ -16,7 +16,7 @@ ALWAYS_INLINE void satb_log(Mutator *mutator, Object *overwritten) {
   if (unlikely(mutator->logged == mutator->agent.buffer_entries)) satb_flush(mutator);
 }
 
-ALWAYS_INLINE void satb_store(Mutator *mutator, UNUSED Object *source, Slot *slot, Object *value) {
+ALWAYS_INLINE void satb_store(Mutator *mutator, Object *, Slot *slot, Object *value) {
   if (unlikely(mutator->marking)) satb_log(mutator, slot_load(slot));
   slot_store(slot, value);
 }

@@ -9,5 +9,5 @@ const ChoiceTable barriers = {"barrier", (const Choice *const[]){
                                              &hybrid_barrier.choice,
                                              &load_barrier.choice,
                                              &none_barrier.choice,
-                                             NULL,
+                                             nullptr,
                                          }};

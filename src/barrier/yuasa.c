@@ -4,7 +4,7 @@
 #include "barrier/barriers.h"
 #include "mutator/loop.h"
 
-ALWAYS_INLINE void yuasa_store(Mutator *mutator, UNUSED Object *source, Slot *slot, Object *value) {
+ALWAYS_INLINE void yuasa_store(Mutator *mutator, Object *, Slot *slot, Object *value) {
   if (unlikely(mutator->marking)) mutator_shade(mutator, slot_load(slot));
   slot_store(slot, value);
 }

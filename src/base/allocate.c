@@ -21,7 +21,7 @@ void *allocate(size_t count, size_t item_bytes, Error *error) {
 void *allocate_aligned(size_t count, size_t item_bytes, Error *error) {
   size_t bytes = roundup(MAX(count, 1) * item_bytes, CACHE_LINE);
   void *memory = checked(aligned_alloc(CACHE_LINE, bytes), count, item_bytes, error);
-  return memory ? memset(memory, 0, bytes) : NULL;
+  return memory ? memset(memory, 0, bytes) : nullptr;
 }
 
 bool array_reserve(void *array_address, size_t *capacity, size_t needed, size_t item_bytes,
@@ -45,5 +45,5 @@ char *allocate_text(Error *error, const char *format, ...) {
   va_end(arguments);
   if (length >= 0) return text;
   error_set(error, "out of memory");
-  return NULL;
+  return nullptr;
 }

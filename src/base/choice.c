@@ -8,7 +8,7 @@ const void *choice_find(const ChoiceTable *table, const char *name, Error *error
   error_set(error, "unknown %s '%.200s'; choose from", table->kind, name);
   for (const Choice *const *row = table->rows; *row; row++)
     error_append(error, "%s %s", row == table->rows ? "" : ",", (*row)->name);
-  return NULL;
+  return nullptr;
 }
 
 uint64_t counter_take(Counter *counter) {

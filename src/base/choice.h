@@ -20,22 +20,22 @@ typedef struct {
 typedef struct {
   const char *name, *summary;
   struct {
-    _Alignas(CACHE_LINE) uint64_t count;
+    alignas(CACHE_LINE) uint64_t count;
   } threads[MAX_THREADS];
 } Counter;
 
 typedef struct {
   const char *name, *summary;
-  Parameter *const *parameters; /* NULL, or a NULL-terminated list */
+  Parameter *const *parameters; /* nullptr, or a nullptr-terminated list */
   Counter *const *counters;     /* likewise */
 } Choice;
 
 typedef struct {
   const char *kind;          /* "marker", for messages */
-  const Choice *const *rows; /* NULL-terminated; the first is the default */
+  const Choice *const *rows; /* nullptr-terminated; the first is the default */
 } ChoiceTable;
 
-/* The row with this name in any letter case, as the struct that starts with it. Otherwise NULL,
+/* The row with this name in any letter case, as the struct that starts with it. Otherwise nullptr,
  * and the error lists the valid names. */
 const void *choice_find(const ChoiceTable *table, const char *name, Error *error);
 

@@ -1,7 +1,6 @@
 /* Small definitions that every folder uses. */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <sys/param.h> /* MIN, MAX, howmany, roundup */
@@ -11,7 +10,6 @@
 /* For hot loops that are written once and specialised by their constant arguments. */
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 #define NEVER_INLINE __attribute__((noinline))
-#define UNUSED __attribute__((unused))
 #define likely(condition) __builtin_expect(!!(condition), 1)
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
 

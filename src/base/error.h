@@ -1,8 +1,6 @@
-/* Errors travel up as values: a function that can fail takes an Error, and returns false or NULL
+/* Errors travel up as values: a function that can fail takes an Error, and returns false or nullptr
  * after describing the cause in it. */
 #pragma once
-
-#include <stdbool.h>
 
 typedef struct {
   char message[1024];

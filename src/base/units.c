@@ -13,8 +13,8 @@ static bool parse_scaled(const char *text, long double *number, Error *error) {
   static const long double scales[] = {0.01L, 1e3L, 1e6L, 1e9L};
   char *end;
   *number = strtold(text, &end);
-  const char *suffix = *end ? strchr(suffixes, tolower((unsigned char)*end)) : NULL;
-  if (end == text || !isfinite(*number) || end[suffix != NULL] != '\0')
+  const char *suffix = *end ? strchr(suffixes, tolower((unsigned char)*end)) : nullptr;
+  if (end == text || !isfinite(*number) || end[suffix != nullptr] != '\0')
     return error_set(error, "'%.200s' is not a number, such as 12, 0.5 or 8m", text);
   if (suffix) *number *= scales[suffix - suffixes];
   return true;
@@ -40,7 +40,8 @@ bool parse_number(const char *text, double min, double max, double *number, Erro
   return true;
 }
 
-/* Three significant digits, in the largest of the NULL-terminated units that leaves one in front.
+/* Three significant digits, in the largest of the nullptr-terminated units that leaves one in
+ * front.
  */
 static Quantity format_scaled(double value, const char *const *units) {
   const char *const *unit = units;
@@ -53,13 +54,13 @@ static Quantity format_scaled(double value, const char *const *units) {
 }
 
 Quantity format_bytes(double bytes) {
-  return format_scaled(bytes, (const char *[]){" B", " kB", " MB", " GB", " TB", " PB", NULL});
+  return format_scaled(bytes, (const char *[]){" B", " kB", " MB", " GB", " TB", " PB", nullptr});
 }
 
 Quantity format_duration(double nanoseconds) {
-  return format_scaled(nanoseconds, (const char *[]){" ns", " us", " ms", " s", NULL});
+  return format_scaled(nanoseconds, (const char *[]){" ns", " us", " ms", " s", nullptr});
 }
 
 Quantity format_count(double count) {
-  return format_scaled(count, (const char *[]){"", "k", "m", "g", NULL});
+  return format_scaled(count, (const char *[]){"", "k", "m", "g", nullptr});
 }

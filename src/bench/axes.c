@@ -71,7 +71,7 @@ const Choice *axis_row(const Axis *axis, size_t index) {
   for (size_t i = 0; i < COUNT_OF(axis->tables) && axis->tables[i]; i++)
     for (const Choice *const *row = axis->tables[i]->rows; *row; row++)
       if (index-- == 0) return *row;
-  return NULL;
+  return nullptr;
 }
 
 Parameter *axes_parameter(size_t index) {
@@ -81,5 +81,5 @@ Parameter *axes_parameter(size_t index) {
       for (Parameter *const *parameter = row->parameters; parameter && *parameter; parameter++)
         if (index-- == 0) return *parameter;
   }
-  return NULL;
+  return nullptr;
 }

@@ -8,7 +8,7 @@ typedef struct {
   const char *summary;
   const ChoiceTable *tables[2]; /* of its rows; none on an axis of numbers */
   unsigned min, max, usual;     /* on an axis of numbers */
-  /* May read only the axes that come earlier in the table. NULL: it always applies. */
+  /* May read only the axes that come earlier in the table. nullptr: it always applies. */
   bool (*applies)(const Case *item);
 } Axis;
 
@@ -17,8 +17,8 @@ extern const size_t axis_count;
 
 static inline const char *axis_name(const Axis *axis) { return leading_columns[axis->column]; }
 
-/* The axis's built-in rows, the default first; NULL past the last. */
+/* The axis's built-in rows, the default first; nullptr past the last. */
 const Choice *axis_row(const Axis *axis, size_t index);
 
-/* The parameters of every row of every axis; NULL past the last. Rows may share one. */
+/* The parameters of every row of every axis; nullptr past the last. Rows may share one. */
 Parameter *axes_parameter(size_t index);

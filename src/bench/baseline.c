@@ -11,13 +11,13 @@ static const char *find_axis(const char *name, LeadingColumn *column) {
     if (strcasecmp(leading_columns[*column], name) == 0) return leading_columns[*column];
   for (size_t i = 0; axes_parameter(i); i++)
     if (strcasecmp(axes_parameter(i)->name, name) == 0) return axes_parameter(i)->name;
-  return NULL;
+  return nullptr;
 }
 
 static const char *value_of(const Case *item, LeadingColumn column, const char *name,
                             Quantity *scratch) {
   if (column != COLUMN_PARAMETERS) return case_column(item, column, scratch);
-  *scratch = (Quantity){0};
+  *scratch = (Quantity){};
   for (unsigned i = 0; i < item->given_count; i++)
     if (strcmp(item->given[i].parameter->name, name) == 0)
       snprintf(scratch->text, sizeof scratch->text, "%.15g", item->given[i].value);
@@ -61,6 +61,6 @@ static bool parse(const char *text, const CaseList *cases, Baseline *baseline, E
 
 bool baseline_parse(const Setting *setting, const CaseList *cases, Baseline *baseline,
                     Error *error) {
-  *baseline = (Baseline){0};
+  *baseline = (Baseline){};
   return !setting || parse(setting->value, cases, baseline, error) || setting_blame(setting, error);
 }

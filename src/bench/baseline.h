@@ -9,6 +9,6 @@ typedef struct {
   LeadingColumn column; /* COLUMN_PARAMETERS for a parameter */
 } Baseline;
 
-/* `setting` may be NULL. Some case must have the value, and some case another. */
+/* `setting` may be nullptr. Some case must have the value, and some case another. */
 bool baseline_parse(const Setting *setting, const CaseList *cases, Baseline *baseline,
                     Error *error);

@@ -24,7 +24,7 @@ void case_list_free(CaseList *list) {
     free(list->items[i].parameters);
   }
   free(list->items);
-  *list = (CaseList){0};
+  *list = (CaseList){};
 }
 
 static const void *row_of(const Case *item, LeadingColumn column) { return item->axis[column].row; }
@@ -32,11 +32,11 @@ static const void *row_of(const Case *item, LeadingColumn column) { return item-
 const Marker *case_marker(const Case *item) {
   for (const Choice *const *row = markers.rows; *row; row++)
     if (*row == row_of(item, COLUMN_MARKER)) return row_of(item, COLUMN_MARKER);
-  return NULL;
+  return nullptr;
 }
 
 const Peer *case_peer(const Case *item) {
-  return case_marker(item) ? NULL : row_of(item, COLUMN_MARKER);
+  return case_marker(item) ? nullptr : row_of(item, COLUMN_MARKER);
 }
 
 const Mode *case_mode(const Case *item) { return row_of(item, COLUMN_MODE); }
@@ -54,7 +54,7 @@ unsigned case_mutator_threads(const Case *item) {
 
 static char *parameters_column(const Case *item, Error *error) {
   Text text;
-  if (!text_open(&text, error)) return NULL;
+  if (!text_open(&text, error)) return nullptr;
   const char *separator = "";
   for (const ParameterValue *given = item->given; given < item->given + item->given_count;
        given++) {

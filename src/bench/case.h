@@ -11,7 +11,7 @@ typedef struct {
   char *name;   /* as typed, with sweeps resolved: the start of a case's key */
   char *series; /* the `workload` column */
   char *text;   /* for workload_load: the shape, or the path from the working folder */
-  char *roots;  /* --root, or NULL */
+  char *roots;  /* --root, or nullptr */
   bool is_file, names_layout;
   uint64_t seed;
   size_t order; /* in which the sources were named */
@@ -23,7 +23,7 @@ typedef struct {
 
 /* An axis that does not apply to a case still holds its default. */
 typedef struct {
-  const Choice *row; /* NULL on an axis of numbers */
+  const Choice *row; /* nullptr on an axis of numbers */
   unsigned number;
   bool applies;
 } AxisValue;
@@ -60,7 +60,7 @@ enum { MAX_CASES = 100000 };
 bool case_list_add(CaseList *list, const Case *item, Error *error);
 void case_list_free(CaseList *list);
 
-/* Exactly one of these two is NULL. */
+/* Exactly one of these two is nullptr. */
 const Marker *case_marker(const Case *item);
 const Peer *case_peer(const Case *item);
 

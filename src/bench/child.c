@@ -34,13 +34,13 @@ static int end_group(void) {
 
 void child_stop(void) { end_group(); }
 
-static void kill_own_group(__attribute__((unused)) int signal_number) {
+static void kill_own_group(int) {
   kill(-getpid(), SIGKILL);
   _exit(EXIT_FAILURE);
 }
 
 bool child_serve(ChildWork *work, void *context) {
-  Error error = {0};
+  Error error = {};
   OutcomeSender sender;
   /* The parent's death arrives as SIGHUP, and must take a peer's processes along. */
   signal(SIGHUP, kill_own_group);
@@ -113,8 +113,7 @@ typedef struct {
   char *const *arguments;
 } Task;
 
-static Status report_execute_failure(void *cause, __attribute__((unused)) Recorder *recorder,
-                                     Error *error) {
+static Status report_execute_failure(void *cause, Recorder *, Error *error) {
   error_set(error, "%s", (const char *)cause);
   return STATUS_CRASHED;
 }
@@ -126,7 +125,7 @@ static bool perform(const Task *task) {
 }
 
 static bool run_task(const Task *task, uint64_t timeout_ns, Outcome *outcome, Error *error) {
-  *outcome = (Outcome){0};
+  *outcome = (Outcome){};
   int channel[2];
   if (pipe2(channel, O_CLOEXEC) != 0)
     return error_set(error, "cannot make a pipe: %s", strerror(errno));
@@ -145,7 +144,7 @@ static bool run_task(const Task *task, uint64_t timeout_ns, Outcome *outcome, Er
   signals_restore(&before);
   close(channel[1]);
 
-  Answer answer = {0};
+  Answer answer = {};
   ran = ran && read_answer(channel[0], timeout_ns, &answer, error);
   int status = end_group();
   close(channel[0]);
@@ -153,7 +152,7 @@ static bool run_task(const Task *task, uint64_t timeout_ns, Outcome *outcome, Er
    * death must not be recorded as a crash. */
   if (!answer.timed_out && WIFSIGNALED(status) &&
       (WTERMSIG(status) == SIGTERM || WTERMSIG(status) == SIGKILL))
-    poll(NULL, 0, OWN_SIGNAL_WAIT_MS);
+    poll(nullptr, 0, OWN_SIGNAL_WAIT_MS);
   ran = ran && judge(&answer, status, timeout_ns, outcome, error);
   free(answer.bytes);
   return ran;

@@ -45,7 +45,7 @@ static uLong hash_plan(const Plan *plan) {
     snprintf(figures, sizeof figures, "%u %" PRIu64 " %.0f %.0f", item->cycles, item->objects,
              item->object_bytes, item->source->is_file ? item->graph_bytes : 0);
     hash = hash_text(hash_text(hash, item->key), figures);
-    hash = hash_text(hash_text(hash, item->source->roots), peer ? peer->command : NULL);
+    hash = hash_text(hash_text(hash, item->source->roots), peer ? peer->command : nullptr);
   }
   return hash;
 }
@@ -69,7 +69,7 @@ bool facts_gather(const Plan *plan, const Topology *topology, const char *comman
                   const Settings *build, Settings *facts, Error *error) {
   Gatherer gatherer = {facts, error};
   char started[32];
-  strftime(started, sizeof started, "%Y-%m-%dT%H:%M:%SZ", gmtime(&(time_t){time(NULL)}));
+  strftime(started, sizeof started, "%Y-%m-%dT%H:%M:%SZ", gmtime(&(time_t){time(nullptr)}));
   add(&gatherer, "format", "1");
   add(&gatherer, "command", "%s", command);
   add(&gatherer, "started", "%s", started);
@@ -98,7 +98,7 @@ void facts_put_all(Folder *folder, const Settings *facts) {
 
 static bool read_facts(const Folder *folder, Settings *facts, Error *error) {
   char *path = allocate_text(error, "%s/machine.csv", folder_path(folder));
-  CsvReader *reader = path ? csv_reader_open(path, "key", error) : NULL;
+  CsvReader *reader = path ? csv_reader_open(path, "key", error) : nullptr;
   int key, value;
   bool found, read = reader && csv_reader_require(reader, "key", &key, error) &&
                      csv_reader_require(reader, "value", &value, error);
@@ -128,7 +128,7 @@ static bool check_same_run(const Settings *earlier, const Settings *now, Error *
 }
 
 bool facts_resume(const Folder *folder, Settings *facts, Error *error) {
-  Settings earlier = {0};
+  Settings earlier = {};
   bool same = read_facts(folder, &earlier, error) && check_same_run(&earlier, facts, error);
   settings_free(facts);
   *facts = earlier;

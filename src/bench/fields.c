@@ -6,14 +6,14 @@
 #include <string.h>
 
 const char *const status_words[] = {"ok",      "unsafe", "unavailable", "timeout",
-                                    "crashed", "wrong",  NULL};
+                                    "crashed", "wrong",  nullptr};
 const char *const pause_words[] = {"full",  "start",  "final", "handshake",
-                                   "slice", "assist", "stall", NULL};
-const char *const phase_words[] = {"idle", "marking", "collecting", NULL};
+                                   "slice", "assist", "stall", nullptr};
+const char *const phase_words[] = {"idle", "marking", "collecting", nullptr};
 
-_Static_assert(COUNT_OF(status_words) == STATUS_WRONG + 2, "a word for each status");
-_Static_assert(COUNT_OF(pause_words) == PAUSE_KINDS + 1, "a word for each kind of pause");
-_Static_assert(COUNT_OF(phase_words) == PHASE_COLLECTING + 2, "a word for each phase");
+static_assert(COUNT_OF(status_words) == STATUS_WRONG + 2, "a word for each status");
+static_assert(COUNT_OF(pause_words) == PAUSE_KINDS + 1, "a word for each kind of pause");
+static_assert(COUNT_OF(phase_words) == PHASE_COLLECTING + 2, "a word for each phase");
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): a member's name cannot be parenthesised */
 #define MEMBER(kind, name) offsetof(Sample, kind.name), sizeof(((Sample *)0)->kind.name)
@@ -129,7 +129,7 @@ bool field_parse(const Field *field, const char *text, Sample *sample) {
   void *place = (char *)sample + field->offset;
   if (field->type == FIELD_TEXT) snprintf(place, field->bytes, "%s", text);
   if (field->type == FIELD_COUNT)
-    *(uint64_t *)place = *text ? strtoull(text, NULL, 10) : UNMEASURED;
+    *(uint64_t *)place = *text ? strtoull(text, nullptr, 10) : UNMEASURED;
   if (field->type != FIELD_WORD) return true;
   for (unsigned word = 0; field->words[word]; word++) {
     if (strcmp(field->words[word], text) != 0) continue;

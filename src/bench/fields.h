@@ -11,7 +11,7 @@ typedef struct {
   const char *name;
   size_t offset, bytes; /* in a Sample */
   FieldType type;
-  const char *const *words; /* of an enum, NULL-terminated */
+  const char *const *words; /* of an enum, nullptr-terminated */
 } Field;
 
 typedef struct {

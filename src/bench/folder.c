@@ -82,13 +82,13 @@ bool folder_make(const char *path, bool resume, Error *error) {
 
 char *folder_make_dated(Error *error) {
   char stem[64], path[96];
-  strftime(stem, sizeof stem, "results/%Y%m%d-%H%M%S", gmtime(&(time_t){time(NULL)}));
-  if (!make_with_parents("results", error)) return NULL;
+  strftime(stem, sizeof stem, "results/%Y%m%d-%H%M%S", gmtime(&(time_t){time(nullptr)}));
+  if (!make_with_parents("results", error)) return nullptr;
   snprintf(path, sizeof path, "%s", stem);
   for (unsigned attempt = 2; mkdir(path, 0777) != 0; attempt++) {
     if (errno != EEXIST) {
       error_set(error, "cannot make the folder %s: %s; see --out", path, strerror(errno));
-      return NULL;
+      return nullptr;
     }
     snprintf(path, sizeof path, "%s-%u", stem, attempt);
   }
@@ -154,7 +154,7 @@ static bool recover(Folder *folder, Error *error) {
   if (!folder->earlier) return false;
   if (pread(folder->journal, folder->earlier, bytes, 0) != (ssize_t)bytes)
     return fail(folder, journal_name, error);
-  Entry newest = count ? folder->earlier[count - 1] : (Entry){0};
+  Entry newest = count ? folder->earlier[count - 1] : (Entry){};
   folder->commits = count;
   for (ResultFile file = 0; file < RESULT_FILES; file++) {
     folder->files[file] = openat(folder->directory, file_names[file], APPENDING);
@@ -169,7 +169,7 @@ static bool recover(Folder *folder, Error *error) {
 
 Folder *folder_open(const char *path, bool resume, Error *error) {
   Folder *folder = allocate(1, sizeof *folder, error);
-  if (!folder) return NULL;
+  if (!folder) return nullptr;
   folder->directory = folder->journal = -1;
   bool opened = true;
   for (ResultFile file = 0; file < RESULT_FILES; file++) {
@@ -181,7 +181,7 @@ Folder *folder_open(const char *path, bool resume, Error *error) {
       recover(folder, error))
     return folder;
   folder_close(folder);
-  return NULL;
+  return nullptr;
 }
 
 void folder_close(Folder *folder) {
@@ -225,6 +225,7 @@ bool folder_commit(Folder *folder, Receipt receipt, Error *error) {
   bool committed = append(folder, &entry, error);
   if (!committed) folder->recovered = roll_back(folder);
   signals_restore(&before);
+  // NOLINTNEXTLINE(bugprone-unsafe-functions): a stream in memory can always be rewound
   for (ResultFile file = 0; file < RESULT_FILES; file++) rewind(folder->pending[file].stream);
   if (!committed) return false;
   folder->last = entry;

@@ -23,7 +23,7 @@ typedef enum {
   RESULT_FILES,
 } ResultFile;
 
-#define NO_CASE UINT32_MAX
+constexpr uint32_t NO_CASE = UINT32_MAX;
 
 /* What a resumed run needs to know of a finished commit. */
 typedef struct {

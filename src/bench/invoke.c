@@ -37,7 +37,7 @@ bool invoke_forked(Request *request, Outcome *outcome, Error *error) {
          require_cycle(outcome);
 }
 
-static Status prepare(void *peer, __attribute__((unused)) Recorder *recorder, Error *error) {
+static Status prepare(void *peer, Recorder *, Error *error) {
   return peer_prepare(peer, error) ? STATUS_OK : STATUS_UNAVAILABLE;
 }
 
@@ -66,7 +66,7 @@ bool invoke_program(const char *program, const Request *request, Outcome *outcom
   enum { MAX_ARGUMENTS = 8 + LEADING_COLUMNS + MAX_CASE_PARAMETERS };
   char *arguments[MAX_ARGUMENTS] = {"grayset", "invoke"}, **next = arguments + 2;
   Text text;
-  *outcome = (Outcome){0};
+  *outcome = (Outcome){};
   if (!text_open(&text, error)) return false;
   print_arguments(text.stream, request);
   bool ran = text_flush(&text, error);
@@ -78,13 +78,13 @@ bool invoke_program(const char *program, const Request *request, Outcome *outcom
 }
 
 bool invoke_describe(const char *program, Settings *facts, Error *error) {
-  static const uint64_t patience_ns = UINT64_C(30000000000);
+  constexpr uint64_t patience_ns = 30'000'000'000;
   Outcome outcome;
-  bool described =
-      child_execute(program, (char *[]){"grayset", "invoke", NULL}, patience_ns, &outcome, error) &&
-      (outcome.status == STATUS_OK ||
-       error_set(error, "%s does not answer as a build of grayset: %s", program,
-                 outcome.detail.message));
+  bool described = child_execute(program, (char *[]){"grayset", "invoke", nullptr}, patience_ns,
+                                 &outcome, error) &&
+                   (outcome.status == STATUS_OK ||
+                    error_set(error, "%s does not answer as a build of grayset: %s", program,
+                              outcome.detail.message));
   for (const Sample *sample = outcome.samples; described && outcome.count--; sample++)
     if (sample->kind == SAMPLE_FACT)
       described = settings_add(facts, sample->fact.key, sample->fact.value, "", error);
@@ -92,7 +92,7 @@ bool invoke_describe(const char *program, Settings *facts, Error *error) {
   return described;
 }
 
-static Status describe(void *context, Recorder *recorder, __attribute__((unused)) Error *error) {
+static Status describe(void *context, Recorder *recorder, Error *) {
   const Settings *facts = context;
   for (size_t i = 0; i < facts->count; i++) {
     Sample sample = {SAMPLE_FACT};
@@ -111,7 +111,7 @@ static bool parse_arguments(char **arguments, Settings *settings, Request *reque
     if (strcmp(key, "graph") == 0)
       request->graph_path = value;
     else if (strcmp(key, "invocation") == 0)
-      request->number = (unsigned)strtoul(value, NULL, 10);
+      request->number = (unsigned)strtoul(value, nullptr, 10);
     else if (!option_set(settings, key, value, key, error))
       return false;
   }
@@ -123,7 +123,7 @@ static Status load_and_measure(Request request, Recorder *recorder, Error *error
   Graph graph;
   Reference reference;
   Status status = STATUS_CRASHED;
-  if (!workload_load(request.graph_path, &(WorkloadOptions){0}, &graph, error)) return status;
+  if (!workload_load(request.graph_path, &(WorkloadOptions){}, &graph, error)) return status;
   if (reference_compute(&graph, &reference, error)) {
     request.graph = &graph;
     request.reference = &reference;
@@ -134,16 +134,16 @@ static Status load_and_measure(Request request, Recorder *recorder, Error *error
   return status;
 }
 
-static void ignore_notice(__attribute__((unused)) const char *format, ...) {}
+static void ignore_notice(const char *, ...) {}
 
 /* A case that this build does not know is unavailable in it. */
 static Status answer(void *arguments, Recorder *recorder, Error *error) {
   Topology *topology = topology_load(error);
   if (!topology) return STATUS_CRASHED;
   Request request = {.topology = topology};
-  Settings settings = {0};
-  OwnPeers own_peers = {0};
-  CaseList cases = {0};
+  Settings settings = {};
+  OwnPeers own_peers = {};
+  CaseList cases = {};
   Status status = STATUS_UNAVAILABLE;
   if (parse_arguments(arguments, &settings, &request, error) &&
       product_expand(&settings, topology, &own_peers, &(Observer){ignore_notice}, &cases, error) &&

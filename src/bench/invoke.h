@@ -27,6 +27,7 @@ bool invoke_program(const char *program, const Request *request, Outcome *outcom
 /* Asks a build for its version, commit and compiler. */
 bool invoke_describe(const char *program, Settings *facts, Error *error);
 
-/* The other end of those two: answers the NULL-terminated arguments, or with none, sends `facts`.
+/* The other end of those two: answers the nullptr-terminated arguments, or with none, sends
+ * `facts`.
  */
 bool invoke_serve(char **arguments, const Settings *facts);

@@ -15,7 +15,7 @@ const Option options[] = {
     {"peer", "NAME=COMMAND", "Race a runtime of your own as the marker NAME; may be repeated",
      .repeats = true},
     {"out", "DIR", "The result folder (default: a new one under results/)", true},
-    {"resume", NULL, "Continue the same command's run in --out", true},
+    {"resume", nullptr, "Continue the same command's run in --out", true},
     {"shard", "I/N", "Run the Ith of N parts, counted from 1", true},
     {"precision", "PERCENT", "Add invocations until every interval is this tight, such as 2%",
      true},
@@ -23,26 +23,26 @@ const Option options[] = {
     {"baseline", "AXIS=VALUE", "Give ratios and verdicts against the cases with this value", true},
     {"against", "PROGRAM", "Interleave this build with another, and give verdicts", true},
     {"threshold", "PERCENT", "The smallest change that a verdict counts (default 5%)", true},
-    {"strict", NULL, "Exit with 1 on an inconclusive verdict too", true},
-    {"trace", NULL, "Write each thread's timeline to trace.json, for Perfetto", true},
-    {"dry-run", NULL, "Check everything and list the cases, but measure nothing", true},
+    {"strict", nullptr, "Exit with 1 on an inconclusive verdict too", true},
+    {"trace", nullptr, "Write each thread's timeline to trace.json, for Perfetto", true},
+    {"dry-run", nullptr, "Check everything and list the cases, but measure nothing", true},
 };
 
 const size_t option_count = COUNT_OF(options);
 
-static const uint64_t default_budget_ns = UINT64_C(300000000000);
+constexpr uint64_t default_budget_ns = 300'000'000'000;
 
 const Option *option_find(const char *name) {
   for (const Option *option = options; option < options + option_count; option++)
     if (strcmp(option->name, name) == 0) return option;
-  return NULL;
+  return nullptr;
 }
 
-/* The axes, then the parameters; NULL past the last. */
+/* The axes, then the parameters; nullptr past the last. */
 static const char *list_key(size_t index) {
   if (index < axis_count) return axis_name(&axes[index]);
   const Parameter *parameter = axes_parameter(index - axis_count);
-  return parameter ? parameter->name : NULL;
+  return parameter ? parameter->name : nullptr;
 }
 
 /* The index of its first appearance, or SIZE_MAX. */
@@ -106,7 +106,7 @@ static bool parse_shard(const Setting *setting, RunOptions *run, Error *error) {
 
 static const char *text_of(const Settings *settings, const char *key) {
   const Setting *setting = settings_find(settings, key);
-  return setting ? setting->value : NULL;
+  return setting ? setting->value : nullptr;
 }
 
 bool run_options_parse(const Settings *settings, RunOptions *run, Error *error) {

@@ -7,7 +7,7 @@
 
 typedef struct {
   const char *name;
-  const char *argument; /* NULL for a flag */
+  const char *argument; /* nullptr for a flag */
   const char *summary;
   bool whole_run; /* it cannot differ between the sections of a suite */
   bool repeats;
@@ -17,9 +17,9 @@ extern const Option options[];
 extern const size_t option_count;
 
 enum { DEFAULT_INVOCATIONS = 5 };
-#define DEFAULT_TIMEOUT_NS UINT64_C(600000000000)
+constexpr uint64_t DEFAULT_TIMEOUT_NS = 600'000'000'000;
 
-/* NULL for an axis, a parameter or an unknown name. */
+/* nullptr for an axis, a parameter or an unknown name. */
 const Option *option_find(const char *name);
 
 /* Adds a setting whose key must be known. A list that is given twice continues; any other key is

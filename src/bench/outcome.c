@@ -70,9 +70,9 @@ bool outcome_send(OutcomeSender *sender, Status status, const char *detail, int 
   return sent;
 }
 
-/* `*sample` becomes NULL for a kind that this build does not know. */
+/* `*sample` becomes nullptr for a kind that this build does not know. */
 static bool start_sample(Outcome *outcome, const char *name, Sample **sample, Error *error) {
-  *sample = NULL;
+  *sample = nullptr;
   for (SampleKind kind = 0; kind <= SAMPLE_FACT; kind++) {
     if (strcmp(sample_formats[kind].name, name) != 0) continue;
     if (!array_reserve(&outcome->samples, &outcome->capacity, outcome->count + 1, sizeof(Sample),
@@ -93,7 +93,7 @@ static bool set_field(Sample *sample, const char *name, const char *value, Error
 }
 
 bool outcome_parse(char *bytes, size_t length, Outcome *outcome, bool *complete, Error *error) {
-  Sample *sample = NULL, end = sample_blank(SAMPLE_CYCLE);
+  Sample *sample = nullptr, end = sample_blank(SAMPLE_CYCLE);
   *complete = false;
   for (char *next = bytes; next < bytes + length;) {
     char *value = next;

@@ -6,12 +6,12 @@
 const Choice *peer_rows_find(const PeerRows *defined, const char *name) {
   for (size_t i = 0; i < defined->count; i++)
     if (strcasecmp(defined->rows[i]->name, name) == 0) return defined->rows[i];
-  return NULL;
+  return nullptr;
 }
 
 static bool define(OwnPeers *all, const char *text, bool overridden, PeerRows *defined,
                    Error *error) {
-  _Static_assert(MAX_PEER_NAME == 36, "the width in the format below");
+  static_assert(MAX_PEER_NAME == 36, "the width in the format below");
   char name[MAX_PEER_NAME + 1];
   int start = 0;
   if (sscanf(text, "%36[A-Za-z0-9._+-] = %n", name, &start) != 1 || !start || !text[start])

@@ -21,5 +21,5 @@ typedef struct {
 /* The peers that these settings and their defaults define. A name means one command in a run. */
 bool own_peers_define(OwnPeers *all, const Settings *settings, PeerRows *defined, Error *error);
 
-/* In any letter case; NULL when there is none. */
+/* In any letter case; nullptr when there is none. */
 const Choice *peer_rows_find(const PeerRows *defined, const char *name);

@@ -28,7 +28,7 @@ static int compare_keys(const void *key, const void *other) { return strcmp(key,
 
 /* The one Source of this name, which takes over `fresh` or frees it. */
 static Source *intern_source(Plan *plan, Source *fresh, Error *error) {
-  Source **found = NULL;
+  Source **found = nullptr;
   if (array_reserve(&plan->sources, &plan->source_capacity, plan->source_count + 1,
                     sizeof(Source *), error))
     found = tsearch(fresh, &plan->sources_by_name, compare_names);
@@ -42,7 +42,7 @@ static Source *intern_source(Plan *plan, Source *fresh, Error *error) {
     error_set(error, "'%s' names two files, or one with two sets of roots; use two names",
               fresh->name);
   source_free(fresh);
-  return same ? *found : NULL;
+  return same ? *found : nullptr;
 }
 
 /* Where sections overlap, the first to name a case decides how it is run. */
@@ -74,10 +74,11 @@ static bool add_source_cases(Plan *plan, Source *source, const Workload *workloa
 
 static bool add_workload(Plan *plan, const Setting *typed, const Setting *roots,
                          const CaseList *product, Error *error) {
-  WorkloadList list = {0};
+  WorkloadList list = {};
   bool added = workload_expand(typed->value, &list, error);
   for (size_t i = 0; added && i < list.count; i++) {
-    Source *source = source_create(&list.items[i], typed->key, roots ? roots->value : NULL, error);
+    Source *source =
+        source_create(&list.items[i], typed->key, roots ? roots->value : nullptr, error);
     added = source && (source = intern_source(plan, source, error)) &&
             add_source_cases(plan, source, &list.items[i], product, error);
   }
@@ -89,7 +90,7 @@ static bool add_product(Planner *planner, const Settings *defaults, const Settin
   Plan *plan = planner->plan;
   Settings settings = planner->command_line->settings;
   settings.defaults = defaults;
-  CaseList product = {0};
+  CaseList product = {};
   bool added = product_expand(&settings, planner->topology, &plan->own_peers, planner->observer,
                               &product, planner->error);
   for (size_t i = 0; added && i < workloads->count; i++)
@@ -127,8 +128,8 @@ static bool take_argument(Planner *planner, const char *argument) {
   if (!suite_locate(argument, &path, planner->error)) return false;
   if (!path) return settings_add(&planner->loose, argument, argument, "", planner->error);
   bool read = array_reserve(&plan->suites, &plan->suite_capacity, plan->suite_count + 1,
-                            sizeof(Suite), planner->error) &&
-              suite_read(path, &plan->suites[plan->suite_count++], planner->error);
+                            sizeof(Suite), planner->error);
+  if (read) read = suite_read(path, &plan->suites[plan->suite_count++], planner->error);
   free(path);
   return read;
 }
@@ -141,7 +142,7 @@ static bool take_arguments(Planner *planner) {
 }
 
 static const Settings *suite_defaults(const Plan *plan, size_t index) {
-  return index < plan->suite_count ? &plan->suites[index].sections[0].settings : NULL;
+  return index < plan->suite_count ? &plan->suites[index].sections[0].settings : nullptr;
 }
 
 /* The first suite speaks for the whole run, so a later one may only agree with it. */
@@ -214,22 +215,22 @@ static bool fill_plan(Planner *planner) {
   shard_select(&plan->cases, plan->baseline.column, plan->options.shard, plan->options.shards);
   /* A shard may have got only workloads that the baseline says nothing about. */
   if (!baseline_parse(settings_find(&whole_run, "baseline"), &plan->cases, &plan->baseline, error))
-    plan->baseline = (Baseline){0};
+    plan->baseline = (Baseline){};
   return true;
 }
 
-static void keep_node(__attribute__((unused)) void *node) {}
+static void keep_node(void *) {}
 
 bool plan_create(Plan *plan, const Section *command_line, const Topology *topology,
                  const Observer *observer, Error *error) {
-  *plan = (Plan){0};
+  *plan = (Plan){};
   Planner planner = {plan, command_line, .topology = topology, .observer = observer,
                      .error = error};
   bool created = fill_plan(&planner);
   settings_free(&planner.loose);
   tdestroy(plan->sources_by_name, keep_node);
   tdestroy(plan->cases_by_key, keep_node);
-  plan->sources_by_name = plan->cases_by_key = NULL;
+  plan->sources_by_name = plan->cases_by_key = nullptr;
   return created;
 }
 

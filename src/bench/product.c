@@ -133,7 +133,7 @@ static bool explain_refusals(Product *product, const Observer *observer) {
   for (size_t i = 0; i < refused->count; i++)
     if (!values_survive(&refused->items[i], product->accepted))
       return makes_sense(&refused->items[i], product->topology, product->error);
-  Error previous = {0}, reason;
+  Error previous = {}, reason;
   for (size_t i = 0; i < refused->count; i++) {
     makes_sense(&refused->items[i], product->topology, &reason);
     if (strcmp(reason.message, previous.message) != 0)

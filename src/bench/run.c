@@ -30,7 +30,7 @@ static bool open_build(Run *run, Build build, const char *command, const Setting
 static bool open_both_builds(Run *run, const char *command, const Settings *own_facts,
                              const Settings *base_facts, Error *error) {
   const RunOptions *given = &run->plan->options;
-  run->own_program = realpath("/proc/self/exe", NULL);
+  run->own_program = realpath("/proc/self/exe", nullptr);
   if (!run->own_program)
     return error_set(error, "cannot find the running program: %s", strerror(errno));
   if (!choose_path(run, error)) return false;
@@ -44,8 +44,8 @@ static bool open_both_builds(Run *run, const char *command, const Settings *own_
 bool run_open(Run *run, const char *command, const Settings *own_facts, Error *error) {
   const char *against = run->plan->options.against;
   if (!against)
-    return choose_path(run, error) && open_build(run, (Build){0}, command, own_facts, error);
-  Settings base_facts = {0};
+    return choose_path(run, error) && open_build(run, (Build){}, command, own_facts, error);
+  Settings base_facts = {};
   bool opened =
       (invoke_describe(against, &base_facts, error) || error_context(error, "--against")) &&
       open_both_builds(run, command, own_facts, &base_facts, error);

@@ -4,7 +4,7 @@
 #include "bench/results.h"
 
 typedef struct {
-  const char *name; /* "base" or "new" under --against; else NULL, like `program` */
+  const char *name; /* "base" or "new" under --against; else nullptr, like `program` */
   const char *program;
   Results results;
 } Build;

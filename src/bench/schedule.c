@@ -75,13 +75,13 @@ static bool prepare_peers(Schedule *schedule) {
   return true;
 }
 
-/* Why the case cannot run at all, or NULL. */
+/* Why the case cannot run at all, or nullptr. */
 static const Outcome *obstacle(const Schedule *schedule, const Case *item) {
   for (size_t row = 0; peers.rows[row]; row++)
     if (peers.rows[row] == item->axis[COLUMN_MARKER].row &&
         schedule->readiness[row].status != STATUS_OK)
       return &schedule->readiness[row];
-  return NULL;
+  return nullptr;
 }
 
 static bool load_batch(Schedule *schedule, Batch *batch) {
@@ -98,7 +98,7 @@ static bool load_batch(Schedule *schedule, Batch *batch) {
         batch->graph.roots == 1 ? "" : "s", *source->root_names ? ": " : "", source->root_names);
   bool needs_file = schedule->run->plan->options.against;
   for (size_t i = batch->first; i < batch->end; i++)
-    needs_file |= case_peer(&schedule->cases[i]) != NULL;
+    needs_file |= case_peer(&schedule->cases[i]) != nullptr;
   return !needs_file ||
          (batch->graph_file = anonymous_graph_file(&batch->graph, schedule->error)) >= 0;
 }

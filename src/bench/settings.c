@@ -22,14 +22,14 @@ bool settings_add(Settings *settings, const char *key, const char *value, const 
 void settings_free(Settings *settings) {
   for (size_t i = 0; i < settings->count; i++) free(settings->items[i].key);
   free(settings->items);
-  *settings = (Settings){0};
+  *settings = (Settings){};
 }
 
 const Setting *settings_find(const Settings *settings, const char *key) {
   for (; settings; settings = settings->defaults)
     for (size_t i = 0; i < settings->count; i++)
       if (strcmp(settings->items[i].key, key) == 0) return &settings->items[i];
-  return NULL;
+  return nullptr;
 }
 
 bool setting_blame(const Setting *setting, Error *error) {

@@ -19,7 +19,7 @@ bool settings_add(Settings *settings, const char *key, const char *value, const 
                   Error *error);
 void settings_free(Settings *settings);
 
-/* The first setting of the key, here or else in the defaults. NULL when there is none. */
+/* The first setting of the key, here or else in the defaults. nullptr when there is none. */
 const Setting *settings_find(const Settings *settings, const char *key);
 
 /* Puts where the setting was typed in front of the error. Returns false. */

@@ -30,7 +30,7 @@ void shard_select(CaseList *cases, LeadingColumn compared, unsigned shard, unsig
     if (group % shards == shard - 1) continue;
     free(item->key);
     free(item->parameters);
-    item->key = NULL;
+    item->key = nullptr;
   }
   for (size_t i = 0; i < cases->count; i++)
     if (cases->items[i].key) cases->items[kept++] = cases->items[i];

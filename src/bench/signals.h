@@ -13,5 +13,5 @@ static inline sigset_t signals_hold(void) {
 }
 
 static inline void signals_restore(const sigset_t *before) {
-  pthread_sigmask(SIG_SETMASK, before, NULL);
+  pthread_sigmask(SIG_SETMASK, before, nullptr);
 }

@@ -14,12 +14,12 @@
 Source *source_create(const Workload *workload, const char *typed, const char *roots,
                       Error *error) {
   Source *source = allocate(1, sizeof *source, error);
-  if (!source) return NULL;
+  if (!source) return nullptr;
   bool is_file = workload->is_file, has_roots = is_file && roots;
   *source = (Source){.name = allocate_text(error, "%s", is_file ? typed : workload->text),
                      .series = allocate_text(error, "%s", is_file ? typed : workload->series),
                      .text = allocate_text(error, "%s", workload->text),
-                     .roots = has_roots ? allocate_text(error, "%s", roots) : NULL,
+                     .roots = has_roots ? allocate_text(error, "%s", roots) : nullptr,
                      .is_file = is_file,
                      .names_layout = workload->layout,
                      .seed = workload->seed,
@@ -27,7 +27,7 @@ Source *source_create(const Workload *workload, const char *typed, const char *r
   if (source->name && source->series && source->text && (source->roots || !has_roots))
     return source;
   source_free(source);
-  return NULL;
+  return nullptr;
 }
 
 void source_release(Source *source) {
@@ -109,7 +109,7 @@ bool source_survey(Case *item, const Observer *observer, Error *error) {
     if (item->axis[COLUMN_COPIES].number == 1) return true;
   }
   Graph graph;
-  if (!load(item, NULL, &graph, error)) return false;
+  if (!load(item, nullptr, &graph, error)) return false;
   take_size(item, &graph);
   graph_free(&graph);
   return true;
@@ -117,5 +117,5 @@ bool source_survey(Case *item, const Observer *observer, Error *error) {
 
 bool source_load(const Case *item, Graph *graph, Error *error) {
   const Layout *layout = (const Layout *)item->axis[COLUMN_LAYOUT].row;
-  return load(item, item->source->names_layout ? NULL : layout, graph, error);
+  return load(item, item->source->names_layout ? nullptr : layout, graph, error);
 }

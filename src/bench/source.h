@@ -5,7 +5,7 @@
 #include "bench/case.h"
 #include "bench/observer.h"
 
-/* `typed` is the workload as the user wrote it. `roots` may be NULL, and is for files only. */
+/* `typed` is the workload as the user wrote it. `roots` may be nullptr, and is for files only. */
 Source *source_create(const Workload *workload, const char *typed, const char *roots, Error *error);
 void source_free(Source *source);
 

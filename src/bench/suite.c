@@ -23,7 +23,7 @@ static bool is_suite_name(const char *name) {
 
 bool suite_locate(const char *argument, char **path, Error *error) {
   static const char folder[] = "workloads/";
-  *path = NULL;
+  *path = nullptr;
   if (access(argument, F_OK) != 0 && !choice_find(&shapes, argument, error)) {
     const char *name = argument + (strncmp(argument, folder, strlen(folder)) ? 0 : strlen(folder));
     char shipped[PATH_MAX];
@@ -45,14 +45,14 @@ typedef struct {
 static bool add_section(Suite *suite, Error *error) {
   if (!array_reserve(&suite->sections, &suite->capacity, suite->count + 1, sizeof(Section), error))
     return false;
-  suite->sections[suite->count++] = (Section){0};
+  suite->sections[suite->count++] = (Section){};
   return true;
 }
 
 static char *stop_reading(Reader *reader) {
   error_context(reader->error, "%s:%d", reader->suite->path, reader->line);
   reader->failed_line = reader->line;
-  return NULL;
+  return nullptr;
 }
 
 static bool read_raw_line(Reader *reader, char *line, int room) {
@@ -74,7 +74,7 @@ static bool read_raw_line(Reader *reader, char *line, int room) {
 static char *next_line(char *line, int room, void *stream) {
   static const char byte_order_mark[] = "\xEF\xBB\xBF";
   Reader *reader = stream;
-  if (reader->failed_line || feof(reader->file)) return NULL;
+  if (reader->failed_line || feof(reader->file)) return nullptr;
   reader->line++;
   if (!read_raw_line(reader, line, room)) return stop_reading(reader);
   /* Text that was pasted from a web page has no-break spaces. */
@@ -90,7 +90,7 @@ static char *next_line(char *line, int room, void *stream) {
 
 /* Leaves an absolute path as it is. */
 static void path_beside(const Suite *suite, const char *name, char *path, size_t room) {
-  const char *slash = *name == '/' ? NULL : strrchr(suite->path, '/');
+  const char *slash = *name == '/' ? nullptr : strrchr(suite->path, '/');
   snprintf(path, room, "%.*s%s", slash ? (int)(slash + 1 - suite->path) : 0, suite->path, name);
 }
 
@@ -124,8 +124,7 @@ static bool add_key(Reader *reader, const char *key, const char *value) {
 }
 
 /* Takes `--Dry_Run` for `dry-run`, and a value with or without quotes round it. */
-static int take_key(void *user, __attribute__((unused)) const char *section, const char *name,
-                    const char *text) {
+static int take_key(void *user, const char *, const char *name, const char *text) {
   Reader *reader = user;
   char key[MAX_LINE + 1], value[MAX_LINE + 1];
   snprintf(key, sizeof key, "%s", name + strspn(name, "-"));

@@ -15,7 +15,7 @@ typedef struct {
 } Suite;
 
 /* Sets `*path` to the suite that a workload argument names, which may be one that ships with the
- * program, or to NULL when it names a shape or a graph. The caller frees it. */
+ * program, or to nullptr when it names a shape or a graph. The caller frees it. */
 bool suite_locate(const char *argument, char **path, Error *error);
 
 /* Free the suite even after a failure. */

@@ -18,7 +18,7 @@ static double memory_needed(Case *item, const Topology *topology, bool two_build
 }
 
 bool plan_survey(Plan *plan, const Topology *topology, const Observer *observer, Error *error) {
-  const Case *largest = NULL;
+  const Case *largest = nullptr;
   double most = 0;
   for (size_t i = 0; i < plan->cases.count; i++) {
     Case *item = &plan->cases.items[i];

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 bool text_open(Text *text, Error *error) {
-  *text = (Text){0};
+  *text = (Text){};
   text->stream = open_memstream(&text->bytes, &text->length);
   return text->stream || error_set(error, "out of memory");
 }
@@ -17,17 +17,17 @@ bool text_flush(Text *text, Error *error) {
 char *text_close(Text *text, Error *error) {
   if (!text_flush(text, error)) {
     text_discard(text);
-    return NULL;
+    return nullptr;
   }
   fclose(text->stream);
-  text->stream = NULL;
+  text->stream = nullptr;
   return text->bytes;
 }
 
 void text_discard(Text *text) {
   if (text->stream) fclose(text->stream);
   free(text->bytes);
-  *text = (Text){0};
+  *text = (Text){};
 }
 
 bool text_write(const Text *text, int descriptor) {

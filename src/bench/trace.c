@@ -18,7 +18,7 @@ enum {
 };
 
 typedef struct {
-  const char *name; /* NULL for a sample that has no place on a timeline */
+  const char *name; /* nullptr for a sample that has no place on a timeline */
   uint64_t track, cycle, start_ns, duration_ns;
 } Event;
 
@@ -26,7 +26,7 @@ static Event event_of(const Sample *sample) {
   const CycleSample *cycle = &sample->cycle;
   const PauseSample *pause = &sample->pause;
   const SpanSample *span = &sample->span;
-  Event event = {0};
+  Event event = {};
   if (sample->kind == SAMPLE_CYCLE)
     event = (Event){"mark", TRACK_CYCLES, cycle->cycle, cycle->start_ns, cycle->mark_ns};
   if (sample->kind == SAMPLE_PAUSE)
@@ -37,7 +37,7 @@ static Event event_of(const Sample *sample) {
   if (sample->kind == SAMPLE_SPAN && span->thread < MAX_THREADS)
     event = (Event){span->name, FIRST_WORKER_TRACK + span->thread, span->cycle, span->start_ns,
                     span->duration_ns};
-  return event.start_ns == UNMEASURED || event.duration_ns == UNMEASURED ? (Event){0} : event;
+  return event.start_ns == UNMEASURED || event.duration_ns == UNMEASURED ? (Event){} : event;
 }
 
 static void print_bytes(void *stream, const char *bytes, size_t length) {
@@ -52,7 +52,7 @@ typedef struct {
 
 static void put_string(const Timeline *timeline, const char *text) {
   yajl_gen_string(timeline->quoter, (const unsigned char *)text, strlen(text));
-  yajl_gen_reset(timeline->quoter, NULL);
+  yajl_gen_reset(timeline->quoter, nullptr);
 }
 
 static void put_name(const Timeline *timeline, const char *of, uint64_t track, const char *name) {
@@ -91,7 +91,7 @@ static void put_events(const Timeline *timeline, const Outcome *outcome) {
     Event event = event_of(&outcome->samples[i]);
     if (event.name) origin_ns = MIN(origin_ns, event.start_ns);
   }
-  bool named[TRACKS] = {0};
+  bool named[TRACKS] = {};
   for (size_t i = 0; i < outcome->count; i++) {
     Event event = event_of(&outcome->samples[i]);
     if (!event.name) continue;
@@ -109,7 +109,7 @@ void trace_put_start(FILE *stream) {
 bool trace_put_invocation(FILE *stream, size_t process, const Case *item, unsigned number,
                           const Outcome *outcome, Error *error) {
   char *name = allocate_text(error, "%s, invocation %u", item->key, number);
-  Timeline timeline = {stream, name ? yajl_gen_alloc(NULL) : NULL, process};
+  Timeline timeline = {stream, name ? yajl_gen_alloc(nullptr) : nullptr, process};
   if (timeline.quoter) {
     yajl_gen_config(timeline.quoter, yajl_gen_print_callback, print_bytes, stream);
     put_name(&timeline, "process", 0, name);

@@ -8,7 +8,7 @@
 
 /* What a list's words may be. */
 typedef struct {
-  const Axis *rows; /* NULL for numbers */
+  const Axis *rows; /* nullptr for numbers */
   const PeerRows *own_peers;
   double min, max;
   bool whole;
@@ -28,17 +28,17 @@ static bool add(Values *values, Value value, Error *error) {
   return true;
 }
 
-/* The built-in rows, then the user's peers; NULL past the last. */
+/* The built-in rows, then the user's peers; nullptr past the last. */
 static const Choice *domain_row(const Domain *domain, size_t index) {
   size_t built_in = 0;
   while (axis_row(domain->rows, built_in)) built_in++;
   if (index < built_in) return axis_row(domain->rows, index);
   bool is_peer = domain->own_peers && index - built_in < domain->own_peers->count;
-  return is_peer ? domain->own_peers->rows[index - built_in] : NULL;
+  return is_peer ? domain->own_peers->rows[index - built_in] : nullptr;
 }
 
 static bool add_row(const Domain *domain, const char *word, Values *values, Error *error) {
-  const Choice *rows[MAX_VALUES + 1] = {0};
+  const Choice *rows[MAX_VALUES + 1] = {};
   for (size_t i = 0; i < MAX_VALUES && domain_row(domain, i); i++) rows[i] = domain_row(domain, i);
   const Choice *row = choice_find(&(ChoiceTable){domain->rows->tables[0]->kind, rows}, word, error);
   return row && add(values, (Value){row}, error);
@@ -56,7 +56,7 @@ static bool parse_one(const Domain *domain, const char *word, double *number, Er
 }
 
 static bool add_numbers(const Domain *domain, char *word, Values *values, Error *error) {
-  char *dots = domain->whole ? strstr(word, "..") : NULL;
+  char *dots = domain->whole ? strstr(word, "..") : nullptr;
   double first, last;
   if (dots) *dots = '\0';
   if (!parse_one(domain, word, &first, error) ||
@@ -74,7 +74,7 @@ static bool parse_list(const Domain *domain, const Setting *setting, Values *val
   if (!copy) return false;
   bool parsed = true;
   for (char *word = strtok_r(copy, separators, &rest); parsed && word;
-       word = strtok_r(NULL, separators, &rest))
+       word = strtok_r(nullptr, separators, &rest))
     parsed = domain->rows ? add_row(domain, word, values, error)
                           : add_numbers(domain, word, values, error);
   free(copy);
@@ -84,7 +84,7 @@ static bool parse_list(const Domain *domain, const Setting *setting, Values *val
 
 static bool baseline_is_own_peer(const Settings *settings, const PeerRows *own_peers) {
   const Setting *baseline = settings_find(settings, "baseline");
-  const char *equals = baseline ? strchr(baseline->value, '=') : NULL;
+  const char *equals = baseline ? strchr(baseline->value, '=') : nullptr;
   return equals && peer_rows_find(own_peers, equals + 1 + strspn(equals + 1, " "));
 }
 
@@ -111,8 +111,8 @@ bool values_of_axis(const Axis *axis, const Settings *settings, const PeerRows *
                     unsigned free_cpus, Values *values, Error *error) {
   const Setting *setting = settings_find(settings, axis_name(axis));
   bool is_marker = axis->column == COLUMN_MARKER;
-  Domain domain = {.rows = axis->tables[0] ? axis : NULL,
-                   .own_peers = is_marker ? own_peers : NULL,
+  Domain domain = {.rows = axis->tables[0] ? axis : nullptr,
+                   .own_peers = is_marker ? own_peers : nullptr,
                    .min = axis->min,
                    .max = axis->max,
                    .whole = true,

@@ -5,7 +5,7 @@
 #include "bench/own_peers.h"
 
 typedef struct {
-  const Choice *row; /* NULL for a number */
+  const Choice *row; /* nullptr for a number */
   double number;
 } Value;
 

@@ -16,19 +16,19 @@ enum {
 
 static const struct argp_option options[] = {
     {"threshold", OPTION_THRESHOLD, "PERCENT", 0, "The smallest change that matters (default 5%)"},
-    {"strict", OPTION_STRICT, NULL, 0, "Exit with 1 for `inconclusive` too"},
+    {"strict", OPTION_STRICT, nullptr, 0, "Exit with 1 for `inconclusive` too"},
     {"baseline", OPTION_BASELINE, "AXIS=VALUE", 0,
      "Judge the cases of one run against those with this value"},
     {"format", OPTION_FORMAT, "FORMAT", 0, "table (the default), markdown or json"},
-    {"markdown", OPTION_MARKDOWN, NULL, 0, "The same as --format markdown"},
-    {"json", OPTION_JSON, NULL, 0, "The same as --format json"},
+    {"markdown", OPTION_MARKDOWN, nullptr, 0, "The same as --format markdown"},
+    {"json", OPTION_JSON, nullptr, 0, "The same as --format json"},
     {0},
 };
 
 /* In the order of CompareFormat. */
 static const Choice format_rows[] = {{"table"}, {"markdown"}, {"json"}};
 static const ChoiceTable formats = {
-    "format", (const Choice *const[]){format_rows, format_rows + 1, format_rows + 2, NULL}};
+    "format", (const Choice *const[]){format_rows, format_rows + 1, format_rows + 2, nullptr}};
 
 typedef struct {
   CompareOptions options;
@@ -86,7 +86,7 @@ static int compare_main(int argc, char **argv) {
       "BASE and NEW are result folders, or folders of shards. A single DIR is a run with --against "
       "or --baseline, or a folder of its shards."};
   Arguments arguments = {{DEFAULT_THRESHOLD}};
-  argp_parse(&parser, argc, argv, 0, NULL, &arguments);
+  argp_parse(&parser, argc, argv, 0, nullptr, &arguments);
   const char *const *folders = arguments.folders;
   Error error;
   bool failed;

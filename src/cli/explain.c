@@ -42,7 +42,7 @@ static size_t barrier_count(void) {
 static bool choose_barriers(char *list, uint64_t *chosen, Error *error) {
   for (const char *name; (name = strsep(&list, ","));) {
     bool all = strcasecmp(name, "all") == 0;
-    const Choice *barrier = all ? NULL : choice_find(&barriers, name, error);
+    const Choice *barrier = all ? nullptr : choice_find(&barriers, name, error);
     if (!all && !barrier) return false;
     for (size_t i = 0; barriers.rows[i]; i++)
       if (all || barriers.rows[i] == barrier) *chosen |= UINT64_C(1) << i;
@@ -112,7 +112,7 @@ static const struct argp parser = {
              "Barriers to show, or all; a story that stores gets satb by default"},
             {"threads", OPTION_THREADS, "N", 0, "Show N workers' deques and steals (1 to 16)"},
             {"seed", OPTION_SEED, "N", 0, "Seed of the workers' schedule (default 1)"},
-            {"all-orders", OPTION_ALL, NULL, 0,
+            {"all-orders", OPTION_ALL, nullptr, 0,
              "Try every interleaving of marker and mutator, and show the first that loses an "
              "object"},
             {"max-states", OPTION_STATES, "N", 0, "Cap on the states of --all-orders (default 1m)"},
@@ -135,7 +135,7 @@ static const struct argp parser = {
 
 /* Says so before a large shape is generated. */
 static bool check_shape_size(const char *text, Error *error) {
-  WorkloadList list = {0};
+  WorkloadList list = {};
   bool large = workload_expand(text, &list, error) && list.items[0].objects > STORY_MAX_OBJECTS;
   workload_list_free(&list);
   return !large || error_set(error,
@@ -165,7 +165,7 @@ static bool print_film(const Film *film, bool first, Error *error) {
   if (!first && (!film->states || film->lost.count)) putchar('\n');
   if (film->states) {
     printf("%s: ", film->setting.barrier->choice.name);
-    narrate_search(stdout, film, NULL);
+    narrate_search(stdout, film, nullptr);
     fputs(film->lost.count ? "\n\n" : "\n", stdout);
     if (!film->lost.count) return true;
   }
@@ -199,10 +199,10 @@ static bool show(const Explain *explain, const Story *story, Film *films, bool *
 
 static int explain_main(int argc, char **argv) {
   Explain explain = {.seed = 1};
-  argp_parse(&parser, argc, argv, 0, NULL, &explain);
+  argp_parse(&parser, argc, argv, 0, nullptr, &explain);
   Error error;
   Story *story = story_create(&error);
-  Film *films = story ? allocate(barrier_count(), sizeof *films, &error) : NULL;
+  Film *films = story ? allocate(barrier_count(), sizeof *films, &error) : nullptr;
   bool faulty = false;
   bool shown = films &&
                workload_argument_spared(&explain.workload, "--html", explain.html, &error) &&

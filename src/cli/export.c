@@ -52,8 +52,8 @@ static bool write_and_report(const char *path, const Graph *graph, Error *error)
 }
 
 static int export_main(int argc, char **argv) {
-  Export export = {0};
-  argp_parse(&parser, argc, argv, 0, NULL, &export);
+  Export export = {};
+  argp_parse(&parser, argc, argv, 0, nullptr, &export);
   export.workload.options.keep_labels = !path_has_ending(export.output, ".graph");
   Error error;
   Graph graph;

@@ -10,8 +10,7 @@ typedef struct {
   bool json;
 } Inspect;
 
-static error_t parse_option(int key, __attribute__((unused)) char *value,
-                            struct argp_state *state) {
+static error_t parse_option(int key, char *, struct argp_state *state) {
   Inspect *inspect = state->input;
   if (key == ARGP_KEY_INIT)
     state->child_inputs[0] = &inspect->workload;
@@ -24,7 +23,8 @@ static error_t parse_option(int key, __attribute__((unused)) char *value,
 
 static const struct argp parser = {
     .options =
-        (const struct argp_option[]){{"json", OPTION_JSON, NULL, 0, "Print one JSON object"}, {0}},
+        (const struct argp_option[]){{"json", OPTION_JSON, nullptr, 0, "Print one JSON object"},
+                                     {0}},
     .parser = parse_option,
     .doc =
         "Show why a heap marks as it does: counts, sizes, degrees, depth, frontier widths, a model "
@@ -34,7 +34,7 @@ static const struct argp parser = {
 
 static int inspect_main(int argc, char **argv) {
   Inspect inspect = {.workload.options.keep_labels = true};
-  argp_parse(&parser, argc, argv, 0, NULL, &inspect);
+  argp_parse(&parser, argc, argv, 0, nullptr, &inspect);
   Error error;
   Graph graph;
   if (!workload_argument_load(&inspect.workload, &graph, &error)) return command_refuse(&error);

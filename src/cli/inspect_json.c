@@ -136,7 +136,7 @@ static void put_counts(yajl_gen json, const Graph *graph, const Anatomy *anatomy
 
 bool inspect_print_json(const char *workload, const Graph *graph, const Anatomy *anatomy,
                         Error *error) {
-  yajl_gen json = yajl_gen_alloc(NULL);
+  yajl_gen json = yajl_gen_alloc(nullptr);
   if (!json) return error_set(error, "out of memory");
   yajl_gen_config(json, yajl_gen_beautify, 1);
   yajl_gen_config(json, yajl_gen_indent_string, "  ");

@@ -37,7 +37,7 @@ static void print_row(const ChoiceTable *table, const char *kind, const Choice *
 }
 
 typedef struct {
-  const char *wanted; /* NULL for every kind */
+  const char *wanted; /* nullptr for every kind */
   bool found;
   Error kinds; /* that were passed over */
 } Listing;
@@ -60,11 +60,11 @@ static error_t take(int key, char *value, struct argp_state *state) {
 
 static int list_main(int argc, char **argv) {
   static const struct argp parser = {
-      NULL, take, "[KIND]",
+      nullptr, take, "[KIND]",
       "List every shape, marker, barrier and other choice, with its keys, parameters and counters."
       "\vKIND keeps one kind, such as marker. An axis's first choice is its default."};
-  Listing listing = {0};
-  argp_parse(&parser, argc, argv, 0, NULL, &listing);
+  Listing listing = {};
+  argp_parse(&parser, argc, argv, 0, nullptr, &listing);
   print_table(&listing, &shapes, "shape");
   print_table(&listing, &formats, "format");
   for (const Axis *axis = axes; axis < axes + axis_count; axis++)

@@ -67,7 +67,7 @@ static void become_drawing_script(const char *out, const char *only, Error *erro
   if (!python || !*python) python = DEFAULT_PYTHON;
   char *script = data_path("report/draw_report.py", error);
   if (!script) return;
-  execlp(python, python, "-B", script, out, only, (char *)NULL);
+  execlp(python, python, "-B", script, out, only, (char *)nullptr);
   error_set(error,
             "%s: %s: reports need Python with matplotlib and Jinja2, which GRAYSET_PYTHON may name",
             python, strerror(errno));
@@ -82,7 +82,7 @@ static int report_main(int argc, char **argv) {
       "A DIR is a result folder or holds some. Shards are taken together as one run, and several "
       "runs make a history."};
   Arguments arguments = {{.threshold = DEFAULT_THRESHOLD}, .only = ""};
-  argp_parse(&parser, argc, argv, 0, NULL, &arguments);
+  argp_parse(&parser, argc, argv, 0, nullptr, &arguments);
   Error error;
   const ReportRequest *request = &arguments.request;
   char *out = arguments.out ? allocate_text(&error, "%s", arguments.out)

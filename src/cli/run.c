@@ -45,11 +45,11 @@ static bool print_and_free(char *text) {
 
 /* Every build gets its summary.csv, and this build's table is shown. */
 static bool summarise(const Run *run, Error *error) {
-  char *table = NULL;
+  char *table = nullptr;
   sigset_t before = signals_hold();
   for (size_t i = 0; i < run->build_count && (i == 0 || table); i++) {
     free(table);
-    table = analysis_summarise(folder_path(run->builds[i].results.folder), NULL, error);
+    table = analysis_summarise(folder_path(run->builds[i].results.folder), nullptr, error);
   }
   signals_restore(&before);
   return print_and_free(table);
@@ -64,7 +64,7 @@ static bool give_verdicts(const Run *run, bool *failed, Error *error) {
           ? analysis_compare(folder_path(run->builds[0].results.folder),
                              folder_path(run->builds[1].results.folder), &plan->options.compare,
                              failed, error)
-          : analysis_compare_baseline(run->path, NULL, &plan->options.compare, failed, error));
+          : analysis_compare_baseline(run->path, nullptr, &plan->options.compare, failed, error));
 }
 
 static int measure(Run *run, Error *error) {
@@ -91,7 +91,7 @@ static int measure(Run *run, Error *error) {
 static int carry_out(Plan *plan, const Topology *topology, const char *command, Error *error) {
   if (!plan_survey(plan, topology, &terminal_observer, error)) return refuse(error);
   if (plan->options.dry_run) return list_cases(plan);
-  Settings facts = {0};
+  Settings facts = {};
   Run run = {plan, topology, &terminal_observer};
   bool opened = describe_build(&facts, error) && run_open(&run, command, &facts, error);
   int status = opened ? measure(&run, error) : refuse(error);
@@ -102,9 +102,9 @@ static int carry_out(Plan *plan, const Topology *topology, const char *command, 
 
 static int run_main(int argc, char **argv) {
   Error error;
-  Section arguments = {0};
-  Topology *topology = NULL;
-  Plan plan = {0};
+  Section arguments = {};
+  Topology *topology = nullptr;
+  Plan plan = {};
   signal(SIGXFSZ, SIG_IGN); /* a limit on file size is then an error, like a full disk */
   char *command = run_arguments_quote(argc, argv, &error);
   bool planned = command && run_arguments_parse(argc, argv, &arguments, &error) &&
@@ -121,9 +121,9 @@ static int run_main(int argc, char **argv) {
 
 const Command run_command = {{"run", "measure marking, print a table and write CSVs"}, run_main};
 
-static int invoke_main(__attribute__((unused)) int argc, char **argv) {
+static int invoke_main(int, char **argv) {
   Error error;
-  Settings facts = {0};
+  Settings facts = {};
   bool served = describe_build(&facts, &error) &&
                 (invoke_serve(argv + 1, &facts) ||
                  error_set(&error, "`invoke` is what `run --against` calls; it is not for typing"));

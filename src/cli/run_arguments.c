@@ -21,7 +21,7 @@ typedef struct {
   Error *error;
 } Parser;
 
-/* Takes over `help`, which is NULL if it could not be made. A heading has no name. */
+/* Takes over `help`, which is nullptr if it could not be made. A heading has no name. */
 static bool add_option(Parser *parser, int group, const char *name, const char *argument,
                        char *help) {
   if (!help || !array_reserve(&parser->options, &parser->capacity, parser->count + 2,
@@ -31,17 +31,17 @@ static bool add_option(Parser *parser, int group, const char *name, const char *
   }
   int key = name ? FIRST_KEY + (int)parser->count : 0;
   parser->options[parser->count++] = (struct argp_option){name, key, argument, 0, help, group};
-  parser->options[parser->count] = (struct argp_option){0};
+  parser->options[parser->count] = (struct argp_option){};
   return true;
 }
 
 static bool add_heading(Parser *parser, int group, const char *heading) {
-  return add_option(parser, group, NULL, NULL, allocate_text(parser->error, "%s", heading));
+  return add_option(parser, group, nullptr, nullptr, allocate_text(parser->error, "%s", heading));
 }
 
 static char *axis_help(const Axis *axis, Error *error) {
   Text help;
-  if (!text_open(&help, error)) return NULL;
+  if (!text_open(&help, error)) return nullptr;
   fputs(axis->summary, help.stream);
   for (size_t i = 0; axis_row(axis, i); i++)
     fprintf(help.stream, i ? ", %s" : ": %s (default)", axis_row(axis, i)->name);
@@ -106,7 +106,7 @@ bool run_arguments_parse(int argc, char **argv, Section *arguments, Error *error
       "file "
       "or heap dump; or an .ini suite, whose keys are these options. With none, the quick suite "
       "runs.\n\nExit status: 0 success, 1 a case failed or got slower, 2 bad usage or input."};
-  parsed = parsed && argp_parse(&argp, argc, argv, 0, NULL, &parser) == 0;
+  parsed = parsed && argp_parse(&argp, argc, argv, 0, nullptr, &parser) == 0;
   for (size_t i = 0; i < parser.count; i++) free((char *)parser.options[i].doc);
   free(parser.options);
   return parsed;
@@ -116,7 +116,7 @@ char *run_arguments_quote(int argc, char **argv, Error *error) {
   static const char plain[] =
       "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789%+,-./:=@_";
   Text command;
-  if (!text_open(&command, error)) return NULL;
+  if (!text_open(&command, error)) return nullptr;
   fputs(argv[0], command.stream);
   for (int i = 1; i < argc; i++) {
     const char *quote = *argv[i] && !argv[i][strspn(argv[i], plain)] ? "" : "'";

@@ -59,7 +59,7 @@ static char farewell[PATH_MAX + 256];
 /* Dies of the same signal, so that a calling script stops too. */
 static void stop(int signal_number) {
   child_stop();
-  __attribute__((unused)) ssize_t written = write(STDERR_FILENO, farewell, strlen(farewell));
+  [[maybe_unused]] ssize_t written = write(STDERR_FILENO, farewell, strlen(farewell));
   raise(signal_number);
 }
 
@@ -72,6 +72,6 @@ void terminal_handle_interrupts(const char *folder) {
   struct sigaction action = {.sa_handler = stop, .sa_flags = SA_RESETHAND}, before;
   sigfillset(&action.sa_mask);
   for (size_t i = 0; i < COUNT_OF(interrupts); i++)
-    if (sigaction(interrupts[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN) /* nohup */
-      sigaction(interrupts[i], &action, NULL);
+    if (sigaction(interrupts[i], nullptr, &before) == 0 && before.sa_handler != SIG_IGN) /* nohup */
+      sigaction(interrupts[i], &action, nullptr);
 }

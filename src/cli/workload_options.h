@@ -21,6 +21,6 @@ extern const struct argp workload_argument_argp;
  * notice, if any, on standard error. */
 bool workload_argument_load(const WorkloadArgument *argument, Graph *graph, Error *error);
 
-/* Refuses an output, which may be NULL, that would replace the file being read. */
+/* Refuses an output, which may be nullptr, that would replace the file being read. */
 bool workload_argument_spared(const WorkloadArgument *argument, const char *option,
                               const char *output, Error *error);

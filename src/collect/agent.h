@@ -6,7 +6,7 @@
 #include "collect/settings.h"
 
 struct Agent {
-  _Alignas(CACHE_LINE) HeapView heap;
+  alignas(CACHE_LINE) HeapView heap;
   uint8_t *table; /* the barrier's side table */
   Collector *collector;
   Worker *worker;

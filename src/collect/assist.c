@@ -138,7 +138,7 @@ static void take_steps(World *world, Mutator *mutator, uint64_t steps) {
 }
 
 static void take_measured_steps(World *world, Mutator *mutator) {
-  mutator->operations = (Operations){0};
+  mutator->operations = (Operations){};
   uint64_t cpu_ns = clock_thread_cpu() - mutator->held_cpu_ns;
   uint64_t start_ns = timeline_now(&world->timeline);
   take_steps(world, mutator, world->steps);

@@ -8,13 +8,14 @@ typedef struct Collector Collector;
 typedef struct Mutator Mutator;
 
 /* How a program touches the heap. As a constant, it inlines a barrier into the mutator loop; called
- * through a row, it is the same code out of line. `source` is NULL for a load of a global root. */
+ * through a row, it is the same code out of line. `source` is nullptr for a load of a global root.
+ */
 typedef struct {
   Object *(*load)(Mutator *mutator, Object *source, Slot *slot);
   void (*store)(Mutator *mutator, Object *source, Slot *slot, Object *value);
   /* The first store to a slot of an object that no other thread has seen. */
   void (*initialise)(Mutator *mutator, Object *source, Slot *slot, Object *value);
-  /* Never a safepoint. NULL when memory ran out, which ends the run. */
+  /* Never a safepoint. nullptr when memory ran out, which ends the run. */
   Object *(*allocate)(Mutator *mutator, uint32_t slot_count);
 } Access;
 
@@ -44,7 +45,7 @@ static inline Object *without_colour(const Object *reference) {
 }
 
 static inline Object *with_colour(const Object *object, uintptr_t colour) {
-  return object ? (Object *)((uintptr_t)object | colour) : NULL;
+  return object ? (Object *)((uintptr_t)object | colour) : nullptr;
 }
 
 /* All that follows `stacks` is optional. */

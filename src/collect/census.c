@@ -59,7 +59,7 @@ bool census_take(Census *census, const Collector *collector, Error *error) {
   if (!census->reached)
     census->reached = allocate(heap_bitmap_words(heap), sizeof(uint64_t), error);
   if (!census->reached) return false;
-  census->counts = (CensusCounts){0};
+  census->counts = (CensusCounts){};
   for (SpaceKind space = 0; space < SPACES; space++) {
     WordRange words = heap_words(heap, space);
     memset(census->reached + words.begin, 0, (words.end - words.begin) * sizeof(uint64_t));

@@ -14,7 +14,7 @@ static bool create_table(Collector *collector, Error *error) {
   if (table_bytes(collector) == 0) return true;
   collector->table = pages_map(table_bytes(collector), collector->heap->options.pages, error);
   if (collector->table) pages_touch(collector->table, table_bytes(collector));
-  return collector->table != NULL;
+  return collector->table != nullptr;
 }
 
 static bool create_agents(Collector *collector, unsigned mutators, Error *error) {
@@ -57,7 +57,7 @@ Collector *collector_create(const Invocation *invocation, size_t growth_bytes,
   if (!collector || assemble(collector, invocation, growth_bytes, first_thread, error))
     return collector;
   collector_destroy(collector);
-  return NULL;
+  return nullptr;
 }
 
 void collector_destroy(Collector *collector) {

@@ -12,7 +12,7 @@
 typedef struct {
   void (*visit)(Agent *agent, size_t chunk);
   Chunks chunks;
-  _Alignas(CACHE_LINE) _Atomic size_t unclaimed, unfinished;
+  alignas(CACHE_LINE) _Atomic size_t unclaimed, unfinished;
 } Pass;
 
 struct Collector {

@@ -14,10 +14,10 @@ void cycle_stop_allocating_black(Mutator *mutator) {
 void cycle_prepare(Collector *collector) {
   marking_begin(collector->marking);
   for (unsigned i = 0; i < collector->marking->options.threads; i++)
-    collector->markers[i].last_found = NULL;
+    collector->markers[i].last_found = nullptr;
   for (unsigned i = 0; i < collector->mutator_count; i++) {
     worker_begin(&collector->mutators[i].guest);
-    collector->mutators[i].agent.last_found = NULL;
+    collector->mutators[i].agent.last_found = nullptr;
   }
 }
 
@@ -64,7 +64,7 @@ static void mark_until_idle(void *context, unsigned member) {
   Collector *collector = context;
   Worker *worker = &collector->marking->workers[member];
   while (steal_or_terminate(worker, collector->tracer->steal_most)) {
-    worker_turn_to(worker, ACTIVITY_BUSY, NULL);
+    worker_turn_to(worker, ACTIVITY_BUSY, nullptr);
     while (deque_size(&worker->deque) > 0) cycle_drain(worker, REPORT_EVERY);
   }
 }

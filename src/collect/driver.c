@@ -29,7 +29,7 @@ static void handshake(World *world, Mutator *self) {
 static PauseSample stop_mutators(World *world, Mutator *self, PauseKind kind) {
   PauseSample pause = {atomic_load(&world->cycle), kind, UNMEASURED,
                        timeline_now(&world->timeline)};
-  safepoint_ask(&world->safepoint, self, NULL, THEN_STAY);
+  safepoint_ask(&world->safepoint, self, nullptr, THEN_STAY);
   pause.to_safepoint_ns = timeline_now(&world->timeline) - pause.start_ns;
   return pause;
 }
@@ -47,11 +47,9 @@ static void resume_mutators(World *world, Mutator *self, PauseSample pause) {
   pause_log_add(&world->ledger.pauses, pause);
 }
 
-static void hold_cpu_clock(Mutator *mutator, UNUSED void *context) {
-  mutator->held_cpu_ns -= clock_thread_cpu();
-}
+static void hold_cpu_clock(Mutator *mutator, void *) { mutator->held_cpu_ns -= clock_thread_cpu(); }
 
-static void release_cpu_clock(Mutator *mutator, UNUSED void *context) {
+static void release_cpu_clock(Mutator *mutator, void *) {
   mutator->held_cpu_ns += clock_thread_cpu();
 }
 
@@ -178,7 +176,7 @@ void world_drive(World *world) {
     else if (stage != STAGE_IDLE)
       pass_run(world->collector);
 
-    if (world->has_markers && world_advance(world, NULL))
+    if (world->has_markers && world_advance(world, nullptr))
       backoff.turns = 0;
     else if (stage == STAGE_IDLE)
       signal_await(&world->attention, calls, false, 0);

@@ -30,7 +30,7 @@ typedef struct {
   bool has_mutators;       /* the barrier, mutator and mutators axes apply */
   bool has_marker_threads; /* the threads axis applies */
   unsigned default_cycles;
-  /* Refuses a combination that makes no sense, with the reason. Reads no graph. May be NULL. */
+  /* Refuses a combination that makes no sense, with the reason. Reads no graph. May be nullptr. */
   bool (*accepts)(const Invocation *invocation, Error *error);
   /* An upper estimate of the memory that `run` takes, for objects of this number and total size. */
   double (*memory_needed)(const Invocation *invocation, double objects, double object_bytes);

@@ -35,7 +35,7 @@ static Object *noting_allocate(Mutator *mutator, uint32_t slot_count) {
                                 sizeof(Object *), journal->error)) {
     error_set(journal->error, "out of memory for a block's objects; lower --block-steps");
     journal->failed = true;
-    return NULL;
+    return nullptr;
   }
   journal->stock_count = MAX(journal->stock_count, next + 1);
   return journal->stock[journal->stock_used++] = object;
@@ -47,7 +47,7 @@ bool journal_rehearse(Journal *journal, Mutator *mutator, size_t steps, Error *e
   journal->error = error;
   mutator->observer = journal;
   mutator->program->run_through(mutator, steps, &noting);
-  mutator->observer = NULL;
+  mutator->observer = nullptr;
   return !journal->failed;
 }
 

@@ -5,7 +5,7 @@
 
 /* A load or a store. */
 typedef struct {
-  Object *source; /* NULL for a global root */
+  Object *source; /* nullptr for a global root */
   Slot *slot;
   Object *before, *after;
 } Touch;

@@ -9,7 +9,7 @@ static Counter marking_work = {"marking_work", "objects and slots that marking r
 static Counter mutators_work = {"mutators_marking_work", "those that assists and slices read"};
 
 Counter *const world_counters[] = {&goal_bytes, &footprint_bytes, &marking_work, &mutators_work,
-                                   NULL};
+                                   nullptr};
 
 uint64_t world_markers_cpu_ns(const World *world) {
   if (!world->has_markers) return 0;
@@ -28,7 +28,7 @@ void ledger_open_cycle(World *world) {
 
 /* Adds the mutators' part to the result, and lets them start counting again. */
 static MarkingHistory collect_assists(Collector *collector, MarkResult *result) {
-  MarkingHistory history = {0};
+  MarkingHistory history = {};
   for (unsigned i = 0; i < collector->mutator_count; i++) {
     Mutator *mutator = &collector->mutators[i];
     if (mutator->guest.deque.overflowed)

@@ -2,4 +2,4 @@
 
 const ChoiceTable modes = {"mode",
                            (const Choice *const[]){&stw_mode.choice, &incremental_mode.choice,
-                                                   &concurrent_mode.choice, NULL}};
+                                                   &concurrent_mode.choice, nullptr}};

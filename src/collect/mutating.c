@@ -16,7 +16,7 @@ enum {
 };
 
 /* Allows for size classes, the limit above the goal, and memory in threads' caches. */
-static const double GROWTH_SLACK = 1.4;
+constexpr double GROWTH_SLACK = 1.4;
 
 static double headroom_bytes(const Invocation *invocation, double live_bytes) {
   double least = (double)invocation->heap.allocator->grain_bytes * LEAST_GRAINS;
@@ -145,7 +145,7 @@ static bool run_world(World *world, Error *error) {
 static bool run_mode(const Mode *mode, Invocation invocation, Recorder *recorder, Error *error) {
   if (!mode->has_marker_threads) invocation.mark.threads = 1;
   World *world =
-      mode->accepts(&invocation, error) ? allocate_aligned(1, sizeof *world, error) : NULL;
+      mode->accepts(&invocation, error) ? allocate_aligned(1, sizeof *world, error) : nullptr;
   if (!world) return false;
   world->invocation = &invocation;
   world->recorder = recorder;
@@ -172,7 +172,7 @@ static bool accepts(const Invocation *invocation, Error *error) {
   if (invocation->mutators + invocation->mark.threads > MAX_THREADS)
     return error_set(error, "%u mutators and %u markers are more than the limit of %d threads",
                      invocation->mutators, invocation->mark.threads, MAX_THREADS);
-  return tracer_find(invocation->mark.marker, invocation->barrier, error) != NULL;
+  return tracer_find(invocation->mark.marker, invocation->barrier, error) != nullptr;
 }
 
 static double memory_needed(const Invocation *invocation, double objects, double object_bytes) {
@@ -184,7 +184,7 @@ static double memory_needed(const Invocation *invocation, double objects, double
 }
 
 static Parameter *const parameters[] = {&heap_growth,     &pause_budget, &parked_fraction,
-                                        &overhead_blocks, &block_steps,  NULL};
+                                        &overhead_blocks, &block_steps,  nullptr};
 
 const Mode incremental_mode = {
     {"incremental", "mutators mark and sweep in bounded slices", parameters, world_counters},

@@ -24,7 +24,7 @@ Object *plain_allocate(Mutator *mutator, uint32_t slot_count) {
   if (unlikely(!object)) {
     collector_fail(mutator->agent.collector, &(Error){"the heap has no room for a new object"});
     mutator->credit_bytes = -1;
-    return NULL;
+    return nullptr;
   }
   heap_publish(cache, object);
   mutator->credit_bytes -= (int64_t)bytes;

@@ -17,7 +17,7 @@ enum { CARD_SHIFT = 9, CARD_BYTES = 1 << CARD_SHIFT };
 
 struct Mutator {
   /* What the fast paths read. */
-  _Alignas(CACHE_LINE) bool marking;
+  alignas(CACHE_LINE) bool marking;
   uintptr_t good_colour, bad_colour;
   uintptr_t card_base;  /* plus an address >> CARD_SHIFT, it is that card in the barrier's table */
   int64_t credit_bytes; /* what it may allocate before it next visits the pacer */
@@ -25,7 +25,7 @@ struct Mutator {
   const MutatorProgram *program;
   ProgramState state;
 
-  _Alignas(CACHE_LINE) Signal request; /* not 0 when the collector wants it at a safepoint */
+  alignas(CACHE_LINE) Signal request; /* not 0 when the collector wants it at a safepoint */
 
   Agent agent;
   Worker guest; /* for assists and slices */
@@ -33,7 +33,7 @@ struct Mutator {
   Object *log[MAX_BUFFER_ENTRIES]; /* references that the barrier has yet to shade */
   bool stack_scanned;
 
-  /* If not NULL, the objects that the next allocations return, so that steps can be repeated. */
+  /* If not nullptr, the objects that the next allocations return, so that steps can be repeated. */
   Object *const *stock;
   void *observer; /* for an Access that records what the program does */
 
@@ -51,12 +51,9 @@ void mutator_destroy(Mutator *mutator);
 MutatorSample mutator_sample(unsigned index, MutatorPhase phase, Operations operations);
 
 /* The Access of a program with no barrier. */
-ALWAYS_INLINE Object *plain_load(UNUSED Mutator *mutator, UNUSED Object *source, Slot *slot) {
-  return slot_load(slot);
-}
+ALWAYS_INLINE Object *plain_load(Mutator *, Object *, Slot *slot) { return slot_load(slot); }
 
-ALWAYS_INLINE void plain_store(UNUSED Mutator *mutator, UNUSED Object *source, Slot *slot,
-                               Object *value) {
+ALWAYS_INLINE void plain_store(Mutator *, Object *, Slot *slot, Object *value) {
   slot_store(slot, value);
 }
 

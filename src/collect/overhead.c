@@ -79,13 +79,13 @@ static Timing replay(Trial *trial, bool with_barrier) {
   const Barrier *barrier = trial->collector->barrier;
   MutatorLoop run = with_barrier ? barrier->run : mutator->program->run_plain;
   undo(trial, with_barrier && barrier->read_slot);
-  mutator->operations = (Operations){0};
+  mutator->operations = (Operations){};
   mutator->stock = trial->journal.stock;
   uint64_t cpu_ns = clock_thread_cpu(), wall_ns = clock_now();
   run(mutator, (size_t)block_steps.value);
   wall_ns = clock_now() - wall_ns;
   cpu_ns = clock_thread_cpu() - cpu_ns;
-  mutator->stock = NULL;
+  mutator->stock = nullptr;
   return (Timing){wall_ns, cpu_ns, mutator->operations};
 }
 
@@ -131,7 +131,7 @@ static bool time_block(Trial *trial, bool barrier_first, Timing totals[2], Error
 static bool time_phase(Trial *trial, MutatorPhase phase, Recorder *recorder, Error *error) {
   Mutator *mutator = trial->mutator;
   mutator->marking = mutator->agent.cache.allocates_black = trial->marking = phase == PHASE_MARKING;
-  Timing warm_up[2] = {0}, totals[2] = {0};
+  Timing warm_up[2] = {}, totals[2] = {};
   if (!time_block(trial, true, warm_up, error)) return false;
   uint64_t start_ns = clock_now();
   /* Each pair of blocks has both orders; a coin says which comes first. */

@@ -1,18 +1,20 @@
 #include "collect/pacer.h"
 
 /* As shares of the headroom. */
-static const double AIM_BELOW_GOAL = 1.0 / 32; /* to allocate in until the sweep frees something */
-static const double LIMIT_ABOVE_GOAL = 1.0 / 16;
-static const double LEAST_RUNWAY = 1.0 / 50;
+constexpr double AIM_BELOW_GOAL = 1.0 / 32; /* to allocate in until the sweep frees something */
+constexpr double LIMIT_ABOVE_GOAL = 1.0 / 16;
+constexpr double LEAST_RUNWAY = 1.0 / 50;
 /* What is allocated during marking survives it, so at a half the cycles would overlap. */
-static const double MOST_RUNWAY = 0.4;
-static const double SWEEP_DISTANCE = 1.0 / 4, HURRIED_DISTANCE = 1.0 / 100;
+constexpr double MOST_RUNWAY = 0.4;
+constexpr double SWEEP_DISTANCE = 1.0 / 4;
+constexpr double HURRIED_DISTANCE = 1.0 / 100;
 
 /* Cycles differ by about this much, and an early start is cheaper than an assist. */
-static const double MARGIN = 1.15;
+constexpr double MARGIN = 1.15;
 /* As shares of a schedule: the start that marker threads get, since they must first wake, and the
  * lead that a helping mutator builds up, so that it does not pause at every visit. */
-static const double HEAD_START = 0.1, LEAD = 1.0 / 16;
+constexpr double HEAD_START = 0.1;
+constexpr double LEAD = 1.0 / 16;
 
 enum { VISITS_PER_HEADROOM = 256, LEAST_QUANTUM = 128, MOST_QUANTUM = 32 << 10 };
 

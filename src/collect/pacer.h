@@ -12,7 +12,7 @@
 /* Work that must be done while so many bytes are allocated. */
 typedef struct {
   _Atomic uint64_t origin_bytes, distance_bytes, work;
-  _Alignas(CACHE_LINE) _Atomic uint64_t done;
+  alignas(CACHE_LINE) _Atomic uint64_t done;
 } Schedule;
 
 typedef struct {
@@ -23,7 +23,7 @@ typedef struct {
   double runway_bytes;    /* what mutators allocate during marking, smoothed */
   uint64_t expected_work;
   _Atomic uint64_t trigger_bytes;
-  _Alignas(CACHE_LINE) _Atomic uint64_t taken_bytes, used_bytes, peak_bytes;
+  alignas(CACHE_LINE) _Atomic uint64_t taken_bytes, used_bytes, peak_bytes;
   Schedule marking, chunks;
 } Pacer;
 

@@ -6,7 +6,7 @@ void safepoint_ask(Safepoint *safepoint, Mutator *self, SafepointAction action,
   Collector *collector = safepoint->collector;
   safepoint->action = action;
   safepoint->afterwards = afterwards;
-  atomic_store(&safepoint->unanswered.word, collector->mutator_count - (self != NULL));
+  atomic_store(&safepoint->unanswered.word, collector->mutator_count - (self != nullptr));
   for (unsigned i = 0; i < collector->mutator_count; i++) {
     Mutator *mutator = &collector->mutators[i];
     if (mutator == self) continue;

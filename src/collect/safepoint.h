@@ -20,10 +20,10 @@ typedef struct {
   SafepointAction action;
   void *context;
   Afterwards afterwards;
-  _Alignas(CACHE_LINE) Signal unanswered;
+  alignas(CACHE_LINE) Signal unanswered;
 } Safepoint;
 
-/* Returns when every mutator has run the action, which may be NULL. */
+/* Returns when every mutator has run the action, which may be nullptr. */
 void safepoint_ask(Safepoint *safepoint, Mutator *self, SafepointAction action,
                    Afterwards afterwards);
 

@@ -5,7 +5,7 @@
 #include "base/common.h"
 
 /* For a figure that was not measured: an empty cell, never a zero. */
-#define UNMEASURED UINT64_MAX
+constexpr uint64_t UNMEASURED = UINT64_MAX;
 
 typedef enum {
   STATUS_OK,

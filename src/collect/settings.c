@@ -27,5 +27,5 @@ Parameter store_rate = {"store-rate", "stores, as a multiple of the mutator's ow
 Parameter allocation_rate = {"allocation-rate",
                              "allocations, as a multiple of the mutator's own rate", 1, 0.01, 100};
 
-Parameter *const buffer_parameters[] = {&barrier_buffer, NULL};
-Parameter *const program_parameters[] = {&store_rate, &allocation_rate, NULL};
+Parameter *const buffer_parameters[] = {&barrier_buffer, nullptr};
+Parameter *const program_parameters[] = {&store_rate, &allocation_rate, nullptr};

@@ -30,7 +30,7 @@ struct Stepper {
 static Pool *gray_set(const Stepper *stepper) { return &stepper->collector->marking->pool; }
 
 static Object *address_of(const Stepper *stepper, uint32_t object) {
-  return object == GRAPH_NULL ? NULL : stepper->collector->built.objects[object];
+  return object == GRAPH_NULL ? nullptr : stepper->collector->built.objects[object];
 }
 
 static uint32_t index_of(const Stepper *stepper, const Object *reference) {
@@ -137,7 +137,7 @@ Stepper *stepper_create(const StepperOptions *options, Error *error) {
   Stepper *stepper = allocate(1, sizeof *stepper, error);
   if (!stepper || assemble(stepper, options, error)) return stepper;
   stepper_destroy(stepper);
-  return NULL;
+  return nullptr;
 }
 
 void stepper_destroy(Stepper *stepper) {
@@ -187,7 +187,7 @@ void stepper_allocate(Stepper *stepper, unsigned mutator, uint32_t unborn) {
   Mutator *thread = &stepper->collector->mutators[mutator];
   thread->stock = &stepper->collector->built.objects[unborn];
   stepper->collector->barrier->access.allocate(thread, address_of(stepper, unborn)->slot_count);
-  thread->stock = NULL;
+  thread->stock = nullptr;
 }
 
 void stepper_set_local(Stepper *stepper, unsigned mutator, unsigned local, uint32_t value) {

@@ -75,7 +75,7 @@ static bool stw_run(const Invocation *invocation, Recorder *recorder, Error *err
   if (options.marker->most_threads)
     options.threads = MIN(options.threads, options.marker->most_threads(run.built.heap));
   run.marking = marking_create(run.built.heap, topology, &options, 0, error);
-  bool ran = run.marking != NULL;
+  bool ran = run.marking != nullptr;
   Status status = STATUS_OK;
   for (unsigned cycle = 0; ran && status == STATUS_OK && cycle <= invocation->cycles; cycle++)
     ran = run_cycle(&run, cycle, &status, error);

@@ -6,7 +6,7 @@
 
 static size_t drain_deque(Worker *worker, size_t budget, const Barrier *barrier) {
   return barrier->drain ? barrier->drain(worker, budget)
-                        : chase_lev_drain(worker, budget, (ScanPolicy){0});
+                        : chase_lev_drain(worker, budget, (ScanPolicy){});
 }
 
 static size_t drain_prefetching(Worker *worker, size_t budget, const Barrier *barrier) {
@@ -32,5 +32,5 @@ const Tracer *tracer_find(const Marker *marker, const Barrier *barrier, Error *e
     error_append(error, "%s%s", joint, tracers[i].marker->choice.name);
     joint = " or ";
   }
-  return NULL;
+  return nullptr;
 }

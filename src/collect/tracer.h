@@ -11,5 +11,5 @@ typedef struct {
   bool reads_coloured_slots;
 } Tracer;
 
-/* NULL, with the reason, if this marker cannot run beside mutators that use this barrier. */
+/* nullptr, with the reason, if this marker cannot run beside mutators that use this barrier. */
 const Tracer *tracer_find(const Marker *marker, const Barrier *barrier, Error *error);

@@ -48,12 +48,12 @@ typedef struct {
   Ledger ledger;
 
   /* These are sequentially consistent, and none is touched often. */
-  _Alignas(CACHE_LINE) _Atomic Stage stage;
+  alignas(CACHE_LINE) _Atomic Stage stage;
   _Atomic uint64_t cycle;    /* 0 throughout the warm-up */
   _Atomic unsigned finished; /* mutators that have taken their steps */
   _Atomic bool wrong, over;  /* a check has failed; no more questions will be asked */
-  _Alignas(CACHE_LINE) _Atomic unsigned assisting; /* mutators that may hold gray objects */
-  _Atomic bool driving;                            /* a mutator is the driver */
+  alignas(CACHE_LINE) _Atomic unsigned assisting; /* mutators that may hold gray objects */
+  _Atomic bool driving;                           /* a mutator is the driver */
   Signal attention; /* counts up when the idle first marker thread should look again */
 } World;
 
@@ -62,8 +62,8 @@ typedef struct {
 /* Whether there is something for the driver to do in the idle stage. */
 bool world_needs_driver(World *world);
 void world_call_driver(World *world);
-/* Moves on if the stage's work is done, and says whether it did. `self` is NULL unless the driver
- * is a mutator. */
+/* Moves on if the stage's work is done, and says whether it did. `self` is nullptr unless the
+ * driver is a mutator. */
 bool world_advance(World *world, Mutator *self);
 /* The life of the first marker thread during a stint. */
 void world_drive(World *world);

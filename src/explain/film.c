@@ -101,7 +101,7 @@ static bool finish(Shoot *shoot) {
 bool film_make(Film *film, const Setting *setting, bool concurrent, size_t most_states,
                Error *error) {
   *film = (Film){*setting, concurrent};
-  Search search = {0};
+  Search search = {};
   if (most_states && !orders_search(setting, most_states, &search, error))
     return error_context(error, "barrier %s", setting->barrier->choice.name);
   film->states = search.states;
@@ -119,7 +119,7 @@ bool film_make(Film *film, const Setting *setting, bool concurrent, size_t most_
 
 void film_free(Film *film) {
   free(film->frames);
-  film->frames = NULL;
+  film->frames = nullptr;
 }
 
 bool film_shows_fault(const Film *film) {

@@ -40,8 +40,8 @@ static bool run_dot(FILE *input, FILE *output, Error *error) {
   posix_spawn_file_actions_adddup2(&actions, fileno(output), STDOUT_FILENO);
   pid_t child;
   int status = 0;
-  int failure =
-      posix_spawnp(&child, "dot", &actions, NULL, (char *[]){"dot", "-Tplain", NULL}, environ);
+  int failure = posix_spawnp(&child, "dot", &actions, nullptr,
+                             (char *[]){"dot", "-Tplain", nullptr}, environ);
   posix_spawn_file_actions_destroy(&actions);
   if (failure)
     return error_set(error, "cannot run `dot`, which lays out the page (%s); install Graphviz",
@@ -55,21 +55,21 @@ static char *exchange(const Story *story, const char *direction, FILE *input, FI
   write_graph(input, story, direction);
   if (fseek(input, 0, SEEK_SET) != 0) {
     error_set(error, "cannot write a temporary file: %s", strerror(errno));
-    return NULL;
+    return nullptr;
   }
-  if (!run_dot(input, output, error)) return NULL;
-  rewind(output);
-  char *text = NULL;
-  if (getdelim(&text, &(size_t){0}, '\0', output) > 0) return text;
+  if (!run_dot(input, output, error)) return nullptr;
+  char *text = nullptr;
+  if (fseek(output, 0, SEEK_SET) == 0 && getdelim(&text, &(size_t){}, '\0', output) > 0)
+    return text;
   free(text);
   error_set(error, "Graphviz's `dot` wrote no layout");
-  return NULL;
+  return nullptr;
 }
 
 char *graphviz_lay_out(const Story *story, const char *direction, Error *error) {
-  FILE *input = tmpfile(), *output = input ? tmpfile() : NULL;
+  FILE *input = tmpfile(), *output = input ? tmpfile() : nullptr;
   if (!output) error_set(error, "cannot make a temporary file: %s", strerror(errno));
-  char *text = output ? exchange(story, direction, input, output, error) : NULL;
+  char *text = output ? exchange(story, direction, input, output, error) : nullptr;
   if (input) fclose(input);
   if (output) fclose(output);
   return text;

@@ -18,7 +18,7 @@ static bool cast_has(const Cast *cast, Actor actor) {
 }
 
 static Cast cast_without(const Cast *cast, const Cast *others) {
-  Cast rest = {0};
+  Cast rest = {};
   for (unsigned i = 0; i < cast->count; i++)
     if (!cast_has(others, cast->actors[i])) cast_add(&rest, cast->actors[i]);
   return rest;
@@ -33,7 +33,7 @@ const char *frame_colour(const Film *film, const Frame *frame, Actor object) {
 
 /* The objects that the move turned from this shade to gray. */
 static Cast turned_gray(const Film *film, const Frame *frame, Shade from) {
-  Cast turned = {0};
+  Cast turned = {};
   for (unsigned i = 0; i < film->setting.story->objects; i++)
     if (frame[-1].shades[i] == from && frame->shades[i] == SHADE_GRAY) cast_add(&turned, i);
   return turned;
@@ -199,7 +199,7 @@ void narrate_sentence(FILE *out, const Film *film, const Frame *frame) {
     tell_collector(out, film, frame);
 }
 
-void narrate_promise(FILE *out, const Film *film, UNUSED const Frame *frame) {
+void narrate_promise(FILE *out, const Film *film, const Frame *) {
   static const char *const promises[] = {
       [INVARIANT_NONE] = "no invariant is kept; the weak one is checked",
       [INVARIANT_STRONG] = "strong invariant: no black object refers to a white one",
@@ -209,7 +209,7 @@ void narrate_promise(FILE *out, const Film *film, UNUSED const Frame *frame) {
   fputs(promises[film->setting.barrier->invariant], out);
 }
 
-void narrate_search(FILE *out, const Film *film, UNUSED const Frame *frame) {
+void narrate_search(FILE *out, const Film *film, const Frame *) {
   if (film->states && film->lost.count)
     fprintf(out, "this order loses an object (found within %zu states)", film->states);
   else if (film->states)
@@ -222,7 +222,7 @@ static void write_line(FILE *out, const Film *film, const char *label, const Cas
   fputc('\n', out);
 }
 
-void narrate_ending(FILE *out, const Film *film, UNUSED const Frame *frame) {
+void narrate_ending(FILE *out, const Film *film, const Frame *) {
   if (film->concurrent) {
     fprintf(out, "%s invariant: ",
             film->setting.barrier->invariant == INVARIANT_STRONG ? "strong" : "weak");
@@ -238,19 +238,19 @@ void narrate_ending(FILE *out, const Film *film, UNUSED const Frame *frame) {
 }
 
 char *narration_text(Narrator *narrator, const Film *film, const Frame *frame) {
-  char *text = NULL;
+  char *text = nullptr;
   size_t bytes;
   FILE *out = open_memstream(&text, &bytes);
-  if (!out) return NULL;
+  if (!out) return nullptr;
   narrator(out, film, frame);
   if (fclose(out) == 0) return text;
   free(text);
-  return NULL;
+  return nullptr;
 }
 
 size_t text_width(const char *text) {
   static locale_t utf8;
-  if (!utf8) utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
+  if (!utf8) utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
   locale_t before = uselocale(utf8);
   size_t width = 0;
   wchar_t character;

@@ -14,7 +14,7 @@ Narrator narrate_promise;  /* the barrier's invariant; takes any frame */
 Narrator narrate_search;   /* the verdict on all orders, if they were tried; likewise */
 Narrator narrate_ending;   /* lines such as `garbage: D E`; likewise */
 
-/* What the narrator writes, for free(); NULL if memory ran out. */
+/* What the narrator writes, for free(); nullptr if memory ran out. */
 char *narration_text(Narrator *narrator, const Film *film, const Frame *frame);
 
 void write_names(FILE *out, const Film *film, const Cast *cast, const char *separator);

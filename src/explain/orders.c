@@ -104,10 +104,10 @@ static bool try_ending(Explorer *explorer, const State *state, Order *losing) {
 }
 
 bool orders_search(const Setting *setting, size_t most_states, Search *search, Error *error) {
-  *search = (Search){0};
+  *search = (Search){};
   Explorer explorer = {.most_states = most_states, .error = error};
   if (!stage_open(&explorer.stage, setting, error)) return false;
-  bool ok = discover(&explorer, NULL, MOVE_NONE);
+  bool ok = discover(&explorer, nullptr, MOVE_NONE);
   for (const State *state = explorer.last; ok && state && !search->losing.moves;
        state = state->later)
     ok = try_ending(&explorer, state, &search->losing) &&

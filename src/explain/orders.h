@@ -15,7 +15,7 @@ typedef struct {
 
 typedef struct {
   size_t states;
-  Order losing; /* a shortest order that loses an object; `moves` is NULL if none does */
+  Order losing; /* a shortest order that loses an object; `moves` is nullptr if none does */
 } Search;
 
 /* Fails, with no verdict, if there are more than `most_states` or they take over 1 GB. */

@@ -15,7 +15,7 @@
 
 static void write_numbers(JsonWriter *json, const char *name, const uint8_t *items, size_t count) {
   json_begin_array(json, name);
-  for (size_t i = 0; i < count; i++) json_number(json, NULL, items[i]);
+  for (size_t i = 0; i < count; i++) json_number(json, nullptr, items[i]);
   json_end_array(json);
 }
 
@@ -38,7 +38,7 @@ static void narrate_initials(FILE *out, const Film *film, const Frame *frame) {
 }
 
 static bool write_frame(JsonWriter *json, const Film *film, const Frame *frame) {
-  json_begin_object(json, NULL);
+  json_begin_object(json, nullptr);
   json_number(json, "stepsDone", frame->steps_done);
   json_boolean(json, "mutates", frame->move.kind == MOVE_MUTATE);
   json_boolean(json, "marking", frame->marking);
@@ -49,7 +49,7 @@ static bool write_frame(JsonWriter *json, const Film *film, const Frame *frame) 
   write_cast(json, "logged", &frame->logged);
   write_cast(json, "dirty", &frame->dirty);
   json_begin_array(json, "deques");
-  for (unsigned i = 0; i < film->setting.workers; i++) write_cast(json, NULL, &frame->deques[i]);
+  for (unsigned i = 0; i < film->setting.workers; i++) write_cast(json, nullptr, &frame->deques[i]);
   json_end_array(json);
   bool written = write_words(json, "colours", narrate_initials, film, frame) &&
                  write_words(json, "action", narrate_action, film, frame) &&
@@ -59,14 +59,14 @@ static bool write_frame(JsonWriter *json, const Film *film, const Frame *frame) 
 }
 
 static bool write_film(JsonWriter *json, const Film *film) {
-  json_begin_object(json, NULL);
+  json_begin_object(json, nullptr);
   json_text(json, "barrier", film->setting.barrier->choice.name);
   json_text(json, "summary", film->setting.barrier->choice.summary);
   json_boolean(json, "concurrent", film->concurrent);
   write_cast(json, "floating", &film->floating);
-  bool written = write_words(json, "promise", narrate_promise, film, NULL) &&
-                 write_words(json, "search", narrate_search, film, NULL) &&
-                 write_words(json, "ending", narrate_ending, film, NULL);
+  bool written = write_words(json, "promise", narrate_promise, film, nullptr) &&
+                 write_words(json, "search", narrate_search, film, nullptr) &&
+                 write_words(json, "ending", narrate_ending, film, nullptr);
   json_begin_array(json, "frames");
   for (size_t i = 0; written && i < film->frame_count; i++)
     written = write_frame(json, film, &film->frames[i]);
@@ -78,11 +78,11 @@ static bool write_film(JsonWriter *json, const Film *film) {
 static void write_story(JsonWriter *json, const Story *story) {
   json_number(json, "root", STORY_ROOT);
   json_begin_array(json, "names");
-  for (unsigned i = 0; i < story->objects; i++) json_text(json, NULL, story->names[i]);
+  for (unsigned i = 0; i < story->objects; i++) json_text(json, nullptr, story->names[i]);
   json_end_array(json);
   json_begin_array(json, "links");
   for (const Link *link = story->links; link < story->links + story->link_count; link++) {
-    json_begin_object(json, NULL);
+    json_begin_object(json, nullptr);
     json_number(json, "source", link->source);
     json_number(json, "target", link->target);
     json_number(json, "made", link->made);
@@ -105,7 +105,7 @@ static bool write_data(FILE *out, const Page *page, Error *error) {
   const Story *story = page->films->setting.story;
   JsonWriter json;
   if (!json_writer_open(&json, out, false, error)) return false;
-  json_begin_object(&json, NULL);
+  json_begin_object(&json, nullptr);
   json_text(&json, "title", printable_text(page->title, SIZE_MAX).text);
   json_number(&json, "firstShown", page->first_shown);
   write_story(&json, story);
@@ -136,8 +136,8 @@ static bool embed_data(FILE *out, const Page *page, Error *error) {
 /* Copies a file of page/. A line `@data` becomes the films, and `@page.js` that file. */
 static bool embed_file(FILE *out, const char *name, const Page *page, Error *error) {
   char *relative = allocate_text(error, "explain/%s", name);
-  char *path = relative ? data_path(relative, error) : NULL, *line = NULL;
-  FILE *file = path ? fopen(path, "re") : NULL;
+  char *path = relative ? data_path(relative, error) : nullptr, *line = nullptr;
+  FILE *file = path ? fopen(path, "re") : nullptr;
   bool ok = file || (path && error_set(error, "%s: %s", path, strerror(errno)));
   for (size_t capacity = 0; ok && getline(&line, &capacity, file) > 0;) {
     if (strcmp(line, "@data\n") == 0) {

@@ -40,7 +40,7 @@ static const Step *next_store(const Stage *stage) {
   const Story *story = stage->setting.story;
   for (unsigned i = stage->steps_done; i < story->step_count; i++)
     if (story->steps[i].kind != STEP_SCAN) return &story->steps[i];
-  return NULL;
+  return nullptr;
 }
 
 static void mutate(Stage *stage) {
@@ -79,7 +79,7 @@ static Move find_work(Stage *stage, Worker *thief) {
 static Move move_a_worker(Stage *stage) {
   for (;;) {
     Worker *worker = stage->thief;
-    stage->thief = NULL;
+    stage->thief = nullptr;
     if (!worker)
       worker = &marking_of(stage)->workers[random_below(&stage->schedule, stage->setting.workers)];
     if (deque_size(&worker->deque) > 0) {
@@ -123,14 +123,14 @@ bool stage_needs_handshake(const Stage *stage) {
 }
 
 Cast stage_pool(const Stage *stage) {
-  Cast pool = {0};
+  Cast pool = {};
   for (uint32_t object; (object = stepper_gray(stage->stepper, pool.count)) != GRAPH_NULL;)
     cast_add(&pool, object);
   return pool;
 }
 
 Cast stage_deque(const Stage *stage, unsigned worker) {
-  Cast deque = {0};
+  Cast deque = {};
   for (uint32_t object;
        (object = stepper_deque(stage->stepper, worker, deque.count)) != GRAPH_NULL;)
     cast_add(&deque, object);

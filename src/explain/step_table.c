@@ -76,7 +76,7 @@ static void write_rows(FILE *out, const Film *film, const Frame *frame) {
   }
 }
 
-/* Measures the columns if `out` is NULL, and otherwise writes them. */
+/* Measures the columns if `out` is nullptr, and otherwise writes them. */
 static void align(FILE *out, char *rows, size_t widths[MAX_COLUMNS]) {
   size_t column = 0;
   for (char *cell = rows, *end; (end = strchr(cell, '\t')); cell = end + 1) {
@@ -105,15 +105,15 @@ bool step_table_write(FILE *out, const Film *film, Error *error) {
   if (film->concurrent) {
     const Choice *barrier = &film->setting.barrier->choice;
     fprintf(out, "barrier %s: %s\n", barrier->name, barrier->summary);
-    narrate_promise(out, film, NULL);
+    narrate_promise(out, film, nullptr);
     fputs("\n\n", out);
   }
   if (has_letters(film)) write_key(out, film);
-  size_t widths[MAX_COLUMNS] = {0};
-  align(NULL, rows, widths);
+  size_t widths[MAX_COLUMNS] = {};
+  align(nullptr, rows, widths);
   align(out, rows, widths);
   free(rows);
   fputc('\n', out);
-  narrate_ending(out, film, NULL);
+  narrate_ending(out, film, nullptr);
   return true;
 }

@@ -9,7 +9,7 @@
 
 enum { NEVER = UINT16_MAX };
 
-_Static_assert((int)STACK_SLOTS >= (int)RANGE_MIN_SLOTS, "the stack holds as much as any object");
+static_assert(STACK_SLOTS - RANGE_MIN_SLOTS >= 0, "the stack holds as much as any object");
 
 Story *story_create(Error *error) {
   Story *story = allocate(1, sizeof *story, error);
@@ -153,7 +153,7 @@ bool story_from_graph(Story *story, const Graph *graph, Error *error) {
 }
 
 bool story_to_graph(const Story *story, Graph *graph, Error *error) {
-  uint64_t first_slot[STORY_MAX_OBJECTS + 1] = {0};
+  uint64_t first_slot[STORY_MAX_OBJECTS + 1] = {};
   for (unsigned i = 0; i < story->objects; i++)
     first_slot[i + 1] = first_slot[i] + MAX(story->slot_counts[i], 1);
   if (!graph_create(graph, story->objects, first_slot[story->objects], 0, error)) return false;
@@ -169,10 +169,10 @@ bool story_to_graph(const Story *story, Graph *graph, Error *error) {
 
 Cast story_leaks(const Story *story, unsigned steps_done) {
   const Link *end = story->links + story->link_count;
-  unsigned counts[STORY_MAX_OBJECTS] = {0};
+  unsigned counts[STORY_MAX_OBJECTS] = {};
   for (const Link *link = story->links; link < end; link++)
     counts[link->target] += link_exists(link, steps_done);
-  Cast freed = {0}, leaked = {0};
+  Cast freed = {}, leaked = {};
   for (unsigned i = 0; i < story->objects; i++)
     if (counts[i] == 0) cast_add(&freed, i);
   for (unsigned next = 0; next < freed.count; next++)

@@ -22,7 +22,7 @@ bool graph_repeat(Graph *graph, uint32_t copies, Error *error) {
   if (!limits_check_memory(bytes + (double)(objects * label_bytes), "the graph", error) ||
       !graph_create(&all, (uint32_t)objects, graph->slots * copies, graph->roots * copies, error))
     return false;
-  uint32_t *label = label_bytes ? graph_array(objects, label_bytes, error) : NULL;
+  uint32_t *label = label_bytes ? graph_array(objects, label_bytes, error) : nullptr;
   if (label_bytes && !label) {
     graph_free(&all);
     return false;

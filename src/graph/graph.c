@@ -37,5 +37,5 @@ void graph_free(Graph *graph) {
   free(graph->origin.label);
   free(graph->origin.offset);
   free(graph->origin.text);
-  *graph = (Graph){0};
+  *graph = (Graph){};
 }

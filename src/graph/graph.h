@@ -5,8 +5,8 @@
 #include "base/common.h"
 #include "base/error.h"
 
-#define GRAPH_NULL UINT32_MAX
-#define GRAPH_MAX_OBJECTS (UINT32_MAX - 1)
+constexpr uint32_t GRAPH_NULL = UINT32_MAX;
+constexpr uint32_t GRAPH_MAX_OBJECTS = UINT32_MAX - 1;
 
 enum { GRAPH_HEADER_BYTES = 8, GRAPH_SLOT_BYTES = 8 };
 
@@ -14,12 +14,12 @@ enum { GRAPH_HEADER_BYTES = 8, GRAPH_SLOT_BYTES = 8 };
 enum { GRAPH_AHEAD = 32 };
 
 /* The most that fits in an object whose size is 32 bits. */
-#define GRAPH_MAX_OBJECT_SLOTS ((UINT32_MAX - GRAPH_HEADER_BYTES) / GRAPH_SLOT_BYTES)
+constexpr uint32_t GRAPH_MAX_OBJECT_SLOTS = (UINT32_MAX - GRAPH_HEADER_BYTES) / GRAPH_SLOT_BYTES;
 
 /* What a file says beyond the shape. None of it reaches a Heap or a .graph file. */
 typedef struct {
   /* Object i is called text + offset[label[i]]: its type in a dump, its name in an edge list.
-   * `label` is NULL when objects have only their indices, or labels were not asked for. */
+   * `label` is nullptr when objects have only their indices, or labels were not asked for. */
   uint32_t *label;
   uint64_t *offset;
   char *text;

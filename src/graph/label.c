@@ -12,10 +12,10 @@ enum { LABEL_BYTES = 120 };
 Printable printable_text(const char *text, size_t most_bytes) {
   Printable shown = {""};
   most_bytes = MIN(most_bytes, sizeof shown.text - sizeof "...");
-  locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL), before = uselocale(utf8);
+  locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr), before = uselocale(utf8);
   for (size_t used = 0; *text;) {
     wchar_t character;
-    size_t bytes = mbrtowc(&character, text, strnlen(text, MB_LEN_MAX), &(mbstate_t){0});
+    size_t bytes = mbrtowc(&character, text, strnlen(text, MB_LEN_MAX), &(mbstate_t){});
     bool decoded = bytes <= MB_LEN_MAX, prints = decoded && iswprint(character);
     size_t shown_bytes = prints ? bytes : 1;
     if (used + shown_bytes > most_bytes) {

@@ -84,7 +84,8 @@ static void move_slots(const Graph *graph, const uint32_t *position, const uint6
 bool permutation_apply(Graph *graph, const uint32_t *position, Error *error) {
   uint64_t *first_slot = graph_array((size_t)graph->objects + 1, sizeof *first_slot, error);
   uint32_t *target = graph_array(graph->slots, sizeof *target, error);
-  uint32_t *label = graph->origin.label ? graph_array(graph->objects, sizeof *label, error) : NULL;
+  uint32_t *label =
+      graph->origin.label ? graph_array(graph->objects, sizeof *label, error) : nullptr;
   if (!first_slot || !target || (graph->origin.label && !label)) {
     free(first_slot);
     free(target);

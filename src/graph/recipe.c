@@ -35,7 +35,7 @@ static uint32_t root_index(const Part *part, uint64_t root) {
 const Layout *recipe_layout(const Recipe *recipe) {
   for (size_t i = 0; i < recipe->count; i++)
     if (recipe->parts[i].layout) return recipe->parts[i].layout;
-  return NULL;
+  return nullptr;
 }
 
 static bool is_shuffled(const Part *part, const Layout *layout) {
@@ -76,7 +76,7 @@ static bool measure_part(const Part *part, uint64_t links, RecipeSize *size, Err
 }
 
 bool recipe_measure(const Recipe *recipe, const Layout *layout, RecipeSize *size, Error *error) {
-  *size = (RecipeSize){0};
+  *size = (RecipeSize){};
   for (size_t i = 0; i < recipe->count; i++) {
     uint64_t links = i + 1 < recipe->count ? root_count(&recipe->parts[i + 1]) : 0;
     if (!measure_part(&recipe->parts[i], links, size, error)) return false;
@@ -139,7 +139,7 @@ static bool interleave(uint32_t *places, const Part *part, Random random, Error 
 static bool place_parts(const Recipe *recipe, const Layout *layout, Graph *graph, Error *error) {
   if (!moves_objects(recipe, layout)) return true;
   uint32_t *position = permutation_create(graph->objects, error), *places = position;
-  bool placed = position != NULL;
+  bool placed = position != nullptr;
   for (size_t i = 0; placed && i < recipe->count; i++) {
     const Part *part = &recipe->parts[i];
     uint32_t objects = (uint32_t)part->values[KEY_OBJECTS];

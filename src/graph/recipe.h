@@ -11,7 +11,7 @@ enum { RECIPE_MAX_PARTS = 64, PART_MAX_KEYS = COMMON_KEYS + SHAPE_MAX_KEYS };
 
 typedef struct {
   const Shape *shape;
-  const Layout *layout;           /* NULL if the text names none */
+  const Layout *layout;           /* nullptr if the text names none */
   uint64_t values[PART_MAX_KEYS]; /* the common keys, then the shape's */
 } Part;
 
@@ -25,11 +25,11 @@ typedef struct {
   double graph_bytes, object_bytes; /* as in Workload */
 } RecipeSize;
 
-/* The first layout that a part names, or NULL. */
+/* The first layout that a part names, or nullptr. */
 const Layout *recipe_layout(const Recipe *recipe);
 
 /* Refuses values that do not go together, and a graph past the limits. Allocates nothing.
- * `layout`, which may be NULL, serves the parts that name none. */
+ * `layout`, which may be nullptr, serves the parts that name none. */
 bool recipe_measure(const Recipe *recipe, const Layout *layout, RecipeSize *size, Error *error);
 
 bool recipe_generate(const Recipe *recipe, const Layout *layout, Graph *graph, Error *error);

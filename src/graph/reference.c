@@ -5,7 +5,7 @@
 #include "graph/traversal.h"
 
 bool reference_compute(const Graph *graph, Reference *reference, Error *error) {
-  *reference = (Reference){0};
+  *reference = (Reference){};
   Traversal traversal;
   if (!traversal_compute(graph, false, &traversal, error)) return false;
   Reference found = {.live = graph_array(graph->objects, 1, error),
@@ -18,10 +18,10 @@ bool reference_compute(const Graph *graph, Reference *reference, Error *error) {
   }
   traversal_free(&traversal);
   *reference = found;
-  return found.live != NULL;
+  return found.live != nullptr;
 }
 
 void reference_free(Reference *reference) {
   free(reference->live);
-  *reference = (Reference){0};
+  *reference = (Reference){};
 }

@@ -13,7 +13,7 @@
 
 /* One value, or a range of whole numbers. */
 typedef struct {
-  const char *text; /* NULL for a range */
+  const char *text; /* nullptr for a range */
   const Layout *layout;
   uint64_t first, count;
 } Span;
@@ -64,7 +64,7 @@ static bool parse_span(const ShapeKey *key, char *text, Span *span, Error *error
   *span = (Span){.text = text, .count = 1};
   if (key == &shape_common_keys[KEY_LAYOUT]) {
     span->layout = choice_find(&layouts, text, error);
-    return span->layout != NULL;
+    return span->layout != nullptr;
   }
   char *dots = strstr(text, "..");
   if (!dots) return parse_value(key, text, &span->first, error);
@@ -73,7 +73,7 @@ static bool parse_span(const ShapeKey *key, char *text, Span *span, Error *error
   if (!parse_count(trim(text), key->min, key->max, &span->first, error) ||
       !parse_count(trim(dots + 2), span->first, key->max, &last, error))
     return error_context(error, "in a range");
-  span->text = NULL;
+  span->text = nullptr;
   span->count = last - span->first + 1;
   return true;
 }
@@ -142,14 +142,14 @@ static const char *apply(const Setting *setting, Part *part, Quantity *digits) {
   return span->text ? span->text : digits->text;
 }
 
-/* The first setting that sweeps this key, or NULL. */
+/* The first setting that sweeps this key, or nullptr. */
 static const Setting *first_swept(const Sweep *sweep, size_t key) {
   for (size_t i = 0; i < sweep->setting_count; i++)
     if (sweep->settings[i].key == key && sweep->settings[i].count > 1) return &sweep->settings[i];
-  return NULL;
+  return nullptr;
 }
 
-/* Applies the chosen values, and writes them out less two settings, which may be NULL. */
+/* Applies the chosen values, and writes them out less two settings, which may be nullptr. */
 static void resolve(Sweep *sweep, const Setting *omitted, const Setting *also_omitted, char *text) {
   const Setting *setting = sweep->settings, *end = setting + sweep->setting_count;
   for (size_t i = 0; i < sweep->point.recipe.count; i++) {
@@ -182,7 +182,7 @@ static bool visit_points(Sweep *sweep, size_t typed_bytes, SweepVisitor *visit, 
   for (uint64_t point = 0; visited && point < points; point++) {
     for (uint64_t i = sweep->setting_count, rest = point; i-- > 0; rest /= sweep->settings[i].count)
       sweep->settings[i].chosen = rest % sweep->settings[i].count;
-    resolve(sweep, NULL, NULL, text);
+    resolve(sweep, nullptr, nullptr, text);
     resolve(sweep, objects, seed, text + bytes);
     sweep->point.text = text;
     sweep->point.series = text + bytes;

@@ -4,7 +4,7 @@
 
 bool traversal_compute(const Graph *graph, bool with_reached, Traversal *traversal, Error *error) {
   uint32_t *order = graph_array((size_t)graph->objects + 1, sizeof *order, error);
-  uint32_t *reached = with_reached ? graph_array(graph->objects, sizeof *reached, error) : NULL;
+  uint32_t *reached = with_reached ? graph_array(graph->objects, sizeof *reached, error) : nullptr;
   uint64_t *seen = graph_array(graph->objects / 64 + 1, sizeof *seen, error);
   *traversal = (Traversal){.order = order, .reached = reached, .seen = seen};
   if (!order || !seen || (with_reached && !reached)) {
@@ -33,5 +33,5 @@ void traversal_free(Traversal *traversal) {
   free(traversal->order);
   free(traversal->reached);
   free(traversal->seen);
-  *traversal = (Traversal){0};
+  *traversal = (Traversal){};
 }

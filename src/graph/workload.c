@@ -17,7 +17,7 @@ static const Layout ordered = {{"ordered", "objects lie in the order of the shap
                                false};
 static const Layout shuffled = {{"shuffled", "objects lie in a seeded random order"}, true};
 const ChoiceTable layouts = {"layout",
-                             (const Choice *const[]){&ordered.choice, &shuffled.choice, NULL}};
+                             (const Choice *const[]){&ordered.choice, &shuffled.choice, nullptr}};
 
 static bool accept_point(const SweepPoint *point, void *context, Error *error) {
   (void)point, (void)context, (void)error;
@@ -26,7 +26,7 @@ static bool accept_point(const SweepPoint *point, void *context, Error *error) {
 
 bool workload_is_file(const char *text) {
   Error ignored;
-  if (sweep_visit(text, accept_point, NULL, &ignored)) return false;
+  if (sweep_visit(text, accept_point, nullptr, &ignored)) return false;
   /* No shape's name has a dot or a slash, so a mistyped path is reported as a path. */
   return access(text, F_OK) == 0 || strcspn(text, "./") < strcspn(text, ":");
 }
@@ -87,7 +87,7 @@ bool workload_expand(const char *text, WorkloadList *list, Error *error) {
 void workload_list_free(WorkloadList *list) {
   truncate_list(list, 0);
   free(list->items);
-  *list = (WorkloadList){0};
+  *list = (WorkloadList){};
 }
 
 bool workload_shuffle(Graph *graph, Error *error) {
@@ -120,16 +120,17 @@ static bool read_file(const char *path, const WorkloadOptions *options, Graph *g
 }
 
 bool workload_load(const char *text, const WorkloadOptions *options, Graph *graph, Error *error) {
-  *graph = (Graph){0};
+  *graph = (Graph){};
   const Layout *of_whole = options->layout;
   if (workload_is_file(text)) {
     if (!read_file(text, options, graph, error)) return false;
   } else {
-    Recipe recipe = {0};
+    Recipe recipe = {};
     if (!visit_shapes(text, keep_only_point, &recipe, error)) return false;
     /* Joined shapes that name no layout are shuffled as one heap, as a file is. */
-    const Layout *of_parts = recipe.count == 1 || recipe_layout(&recipe) ? options->layout : NULL;
-    if (of_parts) of_whole = NULL;
+    const Layout *of_parts =
+        recipe.count == 1 || recipe_layout(&recipe) ? options->layout : nullptr;
+    if (of_parts) of_whole = nullptr;
     if (!recipe_generate(&recipe, of_parts, graph, error))
       return error_context(error, "workload '%.300s'", text);
   }

@@ -24,7 +24,7 @@ typedef struct {
   char *text;   /* builds this graph when typed again */
   char *series; /* `text` less a swept `objects` or `seed`: the `workload` column */
   bool is_file;
-  const Layout *layout;   /* the first that the text names, or NULL */
+  const Layout *layout;   /* the first that the text names, or nullptr */
   uint64_t objects, seed; /* of a shape; 0 for a file */
   double graph_bytes;     /* of a shape, without generating it: its Graph's peak memory, */
   double object_bytes;    /* and the sum of its objects' sizes; 0 for a file */

@@ -11,7 +11,7 @@ struct Allocator {
   /* Likewise for cache->state. */
   bool (*open)(AllocationCache *cache, Error *error);
   void (*close)(AllocationCache *cache);
-  /* Memory on a granule, or NULL. Raises *bytes, whole granules, to what it set aside. */
+  /* Memory on a granule, or nullptr. Raises *bytes, whole granules, to what it set aside. */
   void *(*take)(AllocationCache *cache, SpaceKind space, size_t *bytes);
   void (*release)(AllocationCache *cache, SpaceKind space, void *memory, size_t bytes);
   /* How much memory a thread takes at a time. `take` and `release` count it in the cache. */
@@ -22,5 +22,5 @@ struct Allocator {
 
 extern const Allocator jemalloc_allocator, bump_allocator;
 
-/* Raises a space's top, from any thread. NULL when the space is full. */
+/* Raises a space's top, from any thread. nullptr when the space is full. */
 char *space_take(Space *space, size_t bytes, size_t alignment);

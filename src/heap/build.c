@@ -26,7 +26,7 @@ static void link_objects(const Graph *graph, Object *const *objects) {
     for (uint64_t s = graph->first_slot[i]; s < graph->first_slot[i + 1]; s++) {
       if (s + LINK_PREFETCH < graph->slots && target[s + LINK_PREFETCH] != GRAPH_NULL)
         __builtin_prefetch(&objects[target[s + LINK_PREFETCH]]);
-      *slot++ = target[s] == GRAPH_NULL ? NULL : objects[target[s]];
+      *slot++ = target[s] == GRAPH_NULL ? nullptr : objects[target[s]];
     }
   }
 }
@@ -83,7 +83,7 @@ void built_heap_free(BuiltHeap *built) {
   heap_cache_close(&built->cache);
   heap_destroy(built->heap);
   pages_unmap(built->objects, table_bytes(built->object_count));
-  *built = (BuiltHeap){0};
+  *built = (BuiltHeap){};
 }
 
 double heap_build_memory(double objects, double object_bytes) {

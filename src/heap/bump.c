@@ -35,14 +35,14 @@ static size_t offset_of(const Heap *heap, const char *address) {
 static bool bump_create(Heap *heap, Error *error) {
   size_t count = offset_of(heap, heap->spaces[SPACES - 1].limit) / REGION_BYTES;
   Regions *state = allocate(1, sizeof *state + count * sizeof(Region), error);
-  if (state) pthread_mutex_init(&state->lock, NULL);
-  return (heap->allocator_state = state) != NULL;
+  if (state) pthread_mutex_init(&state->lock, nullptr);
+  return (heap->allocator_state = state) != nullptr;
 }
 
 static void bump_destroy(Heap *heap) { free(heap->allocator_state); }
 
 static bool bump_open(AllocationCache *cache, Error *error) {
-  return (cache->state = allocate(SPACES, sizeof(Cursor), error)) != NULL;
+  return (cache->state = allocate(SPACES, sizeof(Cursor), error)) != nullptr;
 }
 
 static void bump_close(AllocationCache *cache) { free(cache->state); }
@@ -70,7 +70,7 @@ static char *take_empty_region(Heap *heap, SpaceKind space) {
   Region *region = state->empty[space];
   if (region) state->empty[space] = region->next_empty;
   pthread_mutex_unlock(&state->lock);
-  return region ? heap->spaces[0].base + (region - state->regions) * REGION_BYTES : NULL;
+  return region ? heap->spaces[0].base + (region - state->regions) * REGION_BYTES : nullptr;
 }
 
 /* Only the first word can be shared with objects that a marker is marking. */
@@ -92,7 +92,7 @@ static NEVER_INLINE bool refill(AllocationCache *cache, SpaceKind space, size_t 
   Heap *heap = cache->heap;
   Cursor *cursor = (Cursor *)cache->state + space;
   size_t run = roundup(bytes, REGION_BYTES);
-  char *memory = run == REGION_BYTES ? take_empty_region(heap, space) : NULL;
+  char *memory = run == REGION_BYTES ? take_empty_region(heap, space) : nullptr;
   if (!memory) memory = space_take(&heap->spaces[space], run, REGION_BYTES);
   if (!memory) return false;
   cache->taken_bytes += run;
@@ -113,7 +113,8 @@ static NEVER_INLINE bool refill(AllocationCache *cache, SpaceKind space, size_t 
 
 static void *bump_take(AllocationCache *cache, SpaceKind space, size_t *bytes) {
   Cursor *cursor = (Cursor *)cache->state + space;
-  if (*bytes > (size_t)(cursor->limit - cursor->next) && !refill(cache, space, *bytes)) return NULL;
+  if (*bytes > (size_t)(cursor->limit - cursor->next) && !refill(cache, space, *bytes))
+    return nullptr;
   cursor->next += *bytes;
   return cursor->next - *bytes;
 }

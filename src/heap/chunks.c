@@ -21,7 +21,7 @@ void heap_publish(AllocationCache *cache, Object *object) {
   Heap *heap = cache->heap;
   size_t granule = granule_of(heap_view(heap), object), word = granule / WORD_BITS;
   for (uint32_t i = 0; i < object->slot_count; i++)
-    __atomic_store_n(&object->slots[i], NULL, __ATOMIC_RELAXED);
+    __atomic_store_n(&object->slots[i], nullptr, __ATOMIC_RELAXED);
   /* Acquire: the sweeper has read this chunk's starts, so it will not meet the white object. */
   if (cache->allocates_black &&
       !__atomic_load_n(&heap->swept[word / CHUNK_WORDS], __ATOMIC_ACQUIRE))
@@ -53,6 +53,6 @@ Object *heap_object_before(const Heap *heap, const void *address) {
   size_t granule = granule_of(heap_view(heap), address), word = granule / WORD_BITS;
   uint64_t starts = heap_starts_word(heap, word) & (2 * bit_mask(granule) - 1);
   while (!starts && word > 0) starts = heap_starts_word(heap, --word);
-  if (!starts) return NULL;
+  if (!starts) return nullptr;
   return object_at(heap_view(heap), word * WORD_BITS + WORD_BITS - 1 - __builtin_clzll(starts));
 }

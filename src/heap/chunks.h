@@ -33,7 +33,7 @@ void heap_sweep_chunk(AllocationCache *cache, size_t chunk);
 /* Makes the chunk white and unswept. */
 void heap_clear_chunk(Heap *heap, size_t chunk);
 
-/* The object with slots that starts at or most nearly before the address, or NULL. */
+/* The object with slots that starts at or most nearly before the address, or nullptr. */
 Object *heap_object_before(const Heap *heap, const void *address);
 
 /* Acquire: pairs with heap_publish, so each of these objects has its header, slots and colour. */

@@ -9,7 +9,8 @@
 #include "heap/chunks.h"
 
 const ChoiceTable allocators = {
-    "allocator", (const Choice *const[]){&jemalloc_allocator.choice, &bump_allocator.choice, NULL}};
+    "allocator",
+    (const Choice *const[]){&jemalloc_allocator.choice, &bump_allocator.choice, nullptr}};
 
 /* Address space only. Every size class keeps some memory to itself, and an allocator takes more
  * than it needs at a time. */
@@ -42,16 +43,16 @@ static bool map_memory(Heap *heap, const size_t bytes[SPACES], Error *error) {
   heap->starts = heap->marks + heap_bitmap_words(heap);
   pages_touch(heap->marks, both_bitmaps_bytes(heap));
   heap->swept = allocate(heap_bitmap_words(heap) / CHUNK_WORDS, 1, error);
-  return heap->swept != NULL;
+  return heap->swept != nullptr;
 }
 
 Heap *heap_create(const HeapOptions *options, const size_t bytes[SPACES], Error *error) {
   Heap *heap = allocate(1, sizeof *heap, error);
-  if (!heap) return NULL;
+  if (!heap) return nullptr;
   heap->options = *options;
   if (map_memory(heap, bytes, error) && options->allocator->create(heap, error)) return heap;
   heap_destroy(heap);
-  return NULL;
+  return nullptr;
 }
 
 void heap_destroy(Heap *heap) {
@@ -72,7 +73,7 @@ char *space_take(Space *space, size_t bytes, size_t alignment) {
   char *top = atomic_load_explicit(&space->top, memory_order_relaxed);
   for (;;) {
     size_t padding = -(uintptr_t)top % alignment;
-    if (padding + bytes > (size_t)(space->limit - top)) return NULL;
+    if (padding + bytes > (size_t)(space->limit - top)) return nullptr;
     if (atomic_compare_exchange_weak_explicit(&space->top, &top, top + padding + bytes,
                                               memory_order_relaxed, memory_order_relaxed))
       return top + padding;
@@ -88,7 +89,7 @@ bool heap_cache_open(Heap *heap, AllocationCache *cache, Error *error) {
 
 void heap_cache_close(AllocationCache *cache) {
   if (cache->state) cache->heap->options.allocator->close(cache);
-  cache->state = NULL;
+  cache->state = nullptr;
 }
 
 static SpaceKind space_for(uint32_t slot_count) { return slot_count ? SPACE_SLOTS : SPACE_LEAVES; }
@@ -96,7 +97,7 @@ static SpaceKind space_for(uint32_t slot_count) { return slot_count ? SPACE_SLOT
 Object *heap_allocate(AllocationCache *cache, uint32_t slot_count, size_t bytes) {
   bytes = roundup(bytes, GRANULE_BYTES);
   Object *object = cache->heap->options.allocator->take(cache, space_for(slot_count), &bytes);
-  if (!object) return NULL;
+  if (!object) return nullptr;
   ASAN_UNPOISON_MEMORY_REGION(object, bytes);
   *object = (Object){slot_count, (uint32_t)(bytes / GRANULE_BYTES)};
   cache->allocated_bytes += bytes;

@@ -51,7 +51,8 @@ void heap_destroy(Heap *heap);
 bool heap_cache_open(Heap *heap, AllocationCache *cache, Error *error);
 void heap_cache_close(AllocationCache *cache);
 
-/* An object with only its header written, and not yet in `starts`; NULL when its space is full. */
+/* An object with only its header written, and not yet in `starts`; nullptr when its space is full.
+ */
 Object *heap_allocate(AllocationCache *cache, uint32_t slot_count, size_t bytes);
 /* The caller clears its start bit first. */
 void heap_free(AllocationCache *cache, Object *object);

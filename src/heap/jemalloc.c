@@ -26,9 +26,9 @@ typedef struct {
 } Tcaches;
 
 static void *extent_allocate(extent_hooks_t *hooks, void *address, size_t bytes, size_t alignment,
-                             bool *zero, bool *commit, UNUSED unsigned index) {
+                             bool *zero, bool *commit, unsigned) {
   Arena *arena = (Arena *)hooks;
-  if (address) return NULL;
+  if (address) return nullptr;
   *zero = *commit = true;
   /* Only jemalloc's own bookkeeping asks for this alignment. Kept apart, it leaves no holes. */
   return space_take(alignment >= HUGE_PAGE_BYTES ? arena->metadata : arena->space, bytes,
@@ -36,22 +36,18 @@ static void *extent_allocate(extent_hooks_t *hooks, void *address, size_t bytes,
 }
 
 /* A space is one mapping, so its extents split and merge with nothing to do; false is success. */
-static bool extent_split(UNUSED extent_hooks_t *hooks, UNUSED void *address, UNUSED size_t bytes,
-                         UNUSED size_t first_bytes, UNUSED size_t second_bytes,
-                         UNUSED bool committed, UNUSED unsigned index) {
+static bool extent_split(extent_hooks_t *, void *, size_t, size_t, size_t, bool, unsigned) {
   return false;
 }
 
-static bool extent_merge(UNUSED extent_hooks_t *hooks, UNUSED void *first,
-                         UNUSED size_t first_bytes, UNUSED void *second, UNUSED size_t second_bytes,
-                         UNUSED bool committed, UNUSED unsigned index) {
+static bool extent_merge(extent_hooks_t *, void *, size_t, void *, size_t, bool, unsigned) {
   return false;
 }
 
 static int arena_control(const Arena *arena, const char *control, void *value, size_t bytes) {
   char name[64];
   snprintf(name, sizeof name, "arena.%u.%s", arena->index, control);
-  return mallctl(name, NULL, NULL, value, bytes);
+  return mallctl(name, nullptr, nullptr, value, bytes);
 }
 
 static bool arena_create(Arena *arena, Error *error) {
@@ -88,7 +84,7 @@ static void jemalloc_destroy(Heap *heap) {
   Arenas *state = heap->allocator_state;
   if (!state) return;
   for (SpaceKind space = 0; space < SPACES; space++)
-    if (state->arenas[space].index) arena_control(&state->arenas[space], "destroy", NULL, 0);
+    if (state->arenas[space].index) arena_control(&state->arenas[space], "destroy", nullptr, 0);
   pages_unmap(state->metadata.base, (size_t)(state->metadata.limit - state->metadata.base));
   free(state);
 }
@@ -101,7 +97,7 @@ static bool jemalloc_open(AllocationCache *cache, Error *error) {
   for (; state->created < SPACES; state->created++) {
     unsigned *tcache = &state->tcaches[state->created];
     size_t bytes = sizeof *tcache;
-    int failure = mallctl("tcache.create", tcache, &bytes, NULL, 0);
+    int failure = mallctl("tcache.create", tcache, &bytes, nullptr, 0);
     if (failure) return error_set(error, "cannot create a jemalloc cache: %s", strerror(failure));
     state->flags[state->created] =
         MALLOCX_ARENA(arenas->arenas[state->created].index) | MALLOCX_TCACHE(*tcache);
@@ -112,7 +108,7 @@ static bool jemalloc_open(AllocationCache *cache, Error *error) {
 static void jemalloc_close(AllocationCache *cache) {
   Tcaches *state = cache->state;
   for (unsigned i = 0; i < state->created; i++)
-    mallctl("tcache.destroy", NULL, NULL, &state->tcaches[i], sizeof state->tcaches[i]);
+    mallctl("tcache.destroy", nullptr, nullptr, &state->tcaches[i], sizeof state->tcaches[i]);
   free(state);
 }
 

@@ -11,7 +11,7 @@ static size_t buffer_bytes(int64_t capacity) {
 
 static DequeBuffer *buffer_create(int64_t capacity, Error *error) {
   DequeBuffer *buffer = allocate(1, buffer_bytes(capacity), error);
-  if (!buffer) return NULL;
+  if (!buffer) return nullptr;
   buffer->mask = capacity - 1;
   pages_touch(buffer, buffer_bytes(capacity));
   return buffer;
@@ -19,7 +19,7 @@ static DequeBuffer *buffer_create(int64_t capacity, Error *error) {
 
 bool deque_create(Deque *deque, size_t capacity, Error *error) {
   *deque = (Deque){.buffer = buffer_create((int64_t)capacity, error)};
-  return deque->buffer != NULL;
+  return deque->buffer != nullptr;
 }
 
 size_t deque_trim(Deque *deque) {
@@ -39,10 +39,10 @@ void deque_destroy(Deque *deque) {
 
 DequeBuffer *deque_grow(Deque *deque, int64_t top, int64_t bottom) {
   DequeBuffer *old = atomic_load_explicit(&deque->buffer, memory_order_relaxed);
-  DequeBuffer *grown = buffer_create(2 * (old->mask + 1), &(Error){0});
+  DequeBuffer *grown = buffer_create(2 * (old->mask + 1), &(Error){});
   if (!grown) {
     deque->overflowed = true;
-    return NULL;
+    return nullptr;
   }
   grown->outgrown = old;
   for (int64_t i = top; i < bottom; i++)

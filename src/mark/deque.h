@@ -17,8 +17,8 @@ typedef struct DequeBuffer {
 
 /* Indices only grow, and are signed because a pop takes `bottom` below `top` for a moment. */
 typedef struct {
-  _Alignas(CACHE_LINE) _Atomic int64_t top;
-  _Alignas(CACHE_LINE) _Atomic int64_t bottom;
+  alignas(CACHE_LINE) _Atomic int64_t top;
+  alignas(CACHE_LINE) _Atomic int64_t bottom;
   _Atomic(DequeBuffer *) buffer;
   bool overflowed; /* it could not grow, and dropped work: the cycle must be discarded */
 } Deque;

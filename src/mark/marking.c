@@ -64,11 +64,11 @@ static bool create_workers(Marking *marking, const Topology *topology, const int
 Marking *marking_create(Heap *heap, const Topology *topology, const MarkOptions *options,
                         unsigned first_thread, Error *error) {
   Marking *marking = allocate_aligned(1, sizeof *marking, error);
-  if (!marking) return NULL;
+  if (!marking) return nullptr;
   marking->heap = heap;
   marking->options = *options;
   marking->crowded = first_thread + options->threads > topology_facts(topology)->usable_cpus;
-  int cpus[MAX_THREADS] = {0};
+  int cpus[MAX_THREADS] = {};
   for (unsigned i = 0; i < options->threads; i++)
     cpus[i] = topology_place(topology, options->pinning, first_thread + i);
 
@@ -79,7 +79,7 @@ Marking *marking_create(Heap *heap, const Topology *topology, const MarkOptions 
   if (marking->team && (!options->marker->create || options->marker->create(marking, error)))
     return marking;
   marking_destroy(marking);
-  return NULL;
+  return nullptr;
 }
 
 void marking_destroy(Marking *marking) {
@@ -189,9 +189,9 @@ bool marking_end(Marking *marking, MarkResult *result, Error *error) {
 static void run_marker(void *context, unsigned index) {
   Marking *marking = context;
   Worker *worker = &marking->workers[index];
-  worker_turn_to(worker, ACTIVITY_BUSY, NULL);
+  worker_turn_to(worker, ACTIVITY_BUSY, nullptr);
   marking->options.marker->mark(worker);
-  worker_turn_to(worker, ACTIVITY_IDLE, NULL);
+  worker_turn_to(worker, ACTIVITY_IDLE, nullptr);
   worker->stats.returned_ns = clock_now();
 }
 

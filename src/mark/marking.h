@@ -13,7 +13,7 @@ typedef enum { ACTIVITY_IDLE, ACTIVITY_BUSY, ACTIVITY_STEALING, ACTIVITIES } Act
 
 typedef struct {
   Activity activity;
-  const char *gear; /* or NULL */
+  const char *gear; /* or nullptr */
   uint64_t start_ns, end_ns;
 } Span;
 
@@ -32,12 +32,12 @@ enum { RECENT_TARGETS = 256 };
 
 struct Worker {
   Deque deque;
-  _Alignas(CACHE_LINE) Marking *marking;
+  alignas(CACHE_LINE) Marking *marking;
   unsigned index;
   int cpu; /* its place, or NO_CPU */
   unsigned node;
   const unsigned *neighbours; /* the other workers, nearest first */
-  _Alignas(CACHE_LINE) Random random;
+  alignas(CACHE_LINE) Random random;
   WorkerStats stats;
   Span now;
   Span *spans; /* with options.trace */

@@ -9,7 +9,7 @@
 #include "mark/gray.h"
 
 typedef struct {
-  _Alignas(CACHE_LINE) pthread_mutex_t lock;
+  alignas(CACHE_LINE) pthread_mutex_t lock;
   Gray *entries;
   size_t capacity;
   _Atomic size_t size; /* changed under the lock; read without it as a hint */

@@ -51,11 +51,11 @@ ALWAYS_INLINE void rewire_store(Mutator *mutator, Access access, Hop hop) {
     state->stack[STACK_HOLDERS + loan] = hop.target;
   else
     store(mutator, access, state->stack[STACK_HOLDERS + loan], 0, hop.target);
-  store(mutator, access, hop.source, hop.slot, NULL);
+  store(mutator, access, hop.source, hop.slot, nullptr);
 }
 
 /* Moves a borrowed reference to a new cell, and drops the old one. */
-ALWAYS_INLINE void rewire_allocate(Mutator *mutator, Access access, UNUSED Hop hop) {
+ALWAYS_INLINE void rewire_allocate(Mutator *mutator, Access access, Hop) {
   size_t loan = 2 * choose(mutator, LOANS / 2);
   Object *cell = new_cell(mutator, access, borrowed(mutator, access, loan));
   if (cell) mutator->state.stack[STACK_HOLDERS + loan] = cell;

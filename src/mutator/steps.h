@@ -17,10 +17,10 @@ ALWAYS_INLINE void store(Mutator *mutator, Access access, Object *source, size_t
   access.store(mutator, source, &source->slots[slot], value);
 }
 
-/* A new cell whose first slot holds the value, or NULL. */
+/* A new cell whose first slot holds the value, or nullptr. */
 ALWAYS_INLINE Object *new_cell(Mutator *mutator, Access access, Object *value) {
   Object *cell = access.allocate(mutator, CELL_SLOTS);
-  if (unlikely(!cell)) return NULL;
+  if (unlikely(!cell)) return nullptr;
   mutator->operations.allocations++;
   mutator->operations.stores++;
   access.initialise(mutator, cell, &cell->slots[0], value);
@@ -31,12 +31,12 @@ static inline size_t choose(Mutator *mutator, size_t bound) {
   return random_below(&mutator->state.random, bound);
 }
 
-/* A random global root, or NULL if there is none. */
+/* A random global root, or nullptr if there is none. */
 ALWAYS_INLINE Object *any_root(Mutator *mutator, Access access) {
   const Heap *heap = mutator->agent.cache.heap;
-  if (heap->root_count == 0) return NULL;
+  if (heap->root_count == 0) return nullptr;
   mutator->operations.loads++;
-  return access.load(mutator, NULL, &heap->roots[choose(mutator, heap->root_count)]);
+  return access.load(mutator, nullptr, &heap->roots[choose(mutator, heap->root_count)]);
 }
 
 enum {
@@ -52,13 +52,13 @@ enum {
   PATIENCE_BITS_PER_WALKER = 3,
 };
 
-/* One step of a walker. `source` is NULL if it had nowhere to go. */
+/* One step of a walker. `source` is nullptr if it had nowhere to go. */
 typedef struct {
   Object *source, *target;
   uint32_t slot;
 } Hop;
 
-/* Where a walker starts again: an object of the workload, or NULL. */
+/* Where a walker starts again: an object of the workload, or nullptr. */
 typedef Object *(*Restart)(Mutator *mutator, Access access);
 
 ALWAYS_INLINE Hop walk(Mutator *mutator, Access access, Restart restart) {
@@ -70,8 +70,8 @@ ALWAYS_INLINE Hop walk(Mutator *mutator, Access access, Restart restart) {
   if (!source || state->notes[walker] >= MOST_DEAD_ENDS || (bits & (patience - 1)) == 0) {
     state->notes[walker] = 0;
     source = restart(mutator, access);
-    state->stack[walker] = source = source && source->slot_count ? source : NULL;
-    if (!source) return (Hop){0};
+    state->stack[walker] = source = source && source->slot_count ? source : nullptr;
+    if (!source) return (Hop){};
   }
   uint32_t slot = (uint32_t)((bits >> 32) * source->slot_count >> 32);
   Object *target = load(mutator, access, source, slot);

@@ -41,5 +41,5 @@ const ChoiceTable mutator_programs = {"mutator", (const Choice *const[]){
                                                      &churn_program.choice,
                                                      &rewire_program.choice,
                                                      &read_program.choice,
-                                                     NULL,
+                                                     nullptr,
                                                  }};

@@ -27,12 +27,12 @@ static const Peer ocaml = {{"ocaml", "OCaml's prefetching marker, on one thread"
 
 const ChoiceTable peers = {
     "peer", (const Choice *const[]){&boehm.choice, &go.choice, &hotspot_parallel.choice,
-                                    &hotspot_g1_full.choice, &ocaml.choice, NULL}};
+                                    &hotspot_g1_full.choice, &ocaml.choice, nullptr}};
 
 bool peer_prepare(const Peer *peer, Error *error) {
   if (peer->command) return true;
   PeerProcess process;
-  return peer_process_start(&process, peer, NULL, error) && peer_process_finish(&process, error);
+  return peer_process_start(&process, peer, nullptr, error) && peer_process_finish(&process, error);
 }
 
 double peer_memory_needed(const Peer *peer, double objects, double object_bytes) {

@@ -56,15 +56,15 @@ static void become_peer(const Peer *peer, const PeerJob *job, Error *error) {
     if (!path) return;
     setenv("PATH", path, true);
     /* Unlike some shells, bash replaces itself with a lone command, which so dies with us too. */
-    execlp("bash", "bash", "-c", "--", peer->command, peer->choice.name, NULL);
+    execlp("bash", "bash", "-c", "--", peer->command, peer->choice.name, nullptr);
   } else {
-    execlp("bash", "bash", launcher, peer->choice.name, NULL);
+    execlp("bash", "bash", launcher, peer->choice.name, nullptr);
   }
   error_set(error, "cannot run bash: %s", strerror(errno));
 }
 
-static _Noreturn void run_child(const Peer *peer, const PeerJob *job, pid_t parent, int output,
-                                int complaints) {
+[[noreturn]] static void run_child(const Peer *peer, const PeerJob *job, pid_t parent, int output,
+                                   int complaints) {
   Error error = {"cannot set up the peer's process"};
   signal(SIGPIPE, SIG_DFL);
   if (prctl(PR_SET_PDEATHSIG, (long)SIGKILL) == 0 && getppid() == parent &&

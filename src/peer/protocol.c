@@ -11,10 +11,10 @@ enum { MAX_ROW_BYTES = 4096 };
 
 static const char BLANKS[] = " \t";
 /* Eleven days in nanoseconds. More is a negative difference that wrapped round, or a date. */
-static const uint64_t MAX_NUMBER = 1000000000000000;
+constexpr uint64_t MAX_NUMBER = 1'000'000'000'000'000;
 
 static bool read_number(char **rest, uint64_t min, uint64_t max, uint64_t *number, Error *error) {
-  const char *word = strtok_r(NULL, BLANKS, rest);
+  const char *word = strtok_r(nullptr, BLANKS, rest);
   if (!word) return error_set(error, "a number is missing");
   if (word[strspn(word, "0123456789")]) return error_set(error, "numbers must be plain digits");
   return parse_count(word, min, max, number, error);
@@ -44,7 +44,7 @@ static bool read_live(PeerReport *report, char **rest, Error *error) {
 static bool read_fact(PeerReport *report, char **rest, Error *error) {
   if (report->fact_count == MAX_PEER_FACTS)
     return error_set(error, "more than %d such rows", MAX_PEER_FACTS);
-  const char *key = strtok_r(NULL, BLANKS, rest), *value = strtok_r(NULL, "", rest);
+  const char *key = strtok_r(nullptr, BLANKS, rest), *value = strtok_r(nullptr, "", rest);
   if (!value) return error_set(error, "a fact needs a key and a value");
   FactSample *fact = &report->facts[report->fact_count++];
   snprintf(fact->key, sizeof fact->key, "%s", key);
@@ -63,7 +63,7 @@ static bool read_row(PeerReport *report, const char *row, unsigned cycles, Error
               : strcasecmp(kind, "fact") == 0
                   ? read_fact(report, &rest, error)
                   : error_set(error, "a row starts with cycle, empty, live or fact");
-  return read && (!strtok_r(NULL, BLANKS, &rest) || error_set(error, "too many words"));
+  return read && (!strtok_r(nullptr, BLANKS, &rest) || error_set(error, "too many words"));
 }
 
 bool peer_report_read(PeerReport *report, FILE *output, unsigned cycles, Error *error) {

@@ -75,7 +75,7 @@ bool peer_run(const Peer *peer, const Invocation *invocation, const char *graph_
   for (uint32_t i = 0; i < graph->objects; i++) job.object_bytes += graph_object_bytes(graph, i);
 
   for (unsigned done = 0; done < invocation->cycles; done += job.cycles) {
-    PeerReport report = {0};
+    PeerReport report = {};
     bool ran = run_job(peer, &job, &report, error);
     if (ran && done == 0) record_facts(peer, &report, recorder);
     if (ran) record_cycles(invocation, &report, done, recorder);

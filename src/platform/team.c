@@ -29,12 +29,12 @@ struct Team {
   Member *members;
   unsigned count;
   bool crowded;
-  Task task; /* NULL tells the members to exit */
+  Task task; /* nullptr tells the members to exit */
   void *context;
   /* Counts openings and closings, so it is odd while a task is open. Every access to these four is
    * sequentially consistent: each side writes one and then reads another, and one must see both. */
-  _Alignas(CACHE_LINE) WaitWord turn;
-  _Alignas(CACHE_LINE) WaitWord inside;
+  alignas(CACHE_LINE) WaitWord turn;
+  alignas(CACHE_LINE) WaitWord inside;
   WaitWord finished;
   WaitWord sleeping;
 };
@@ -71,7 +71,7 @@ static void *member_main(void *argument) {
     }
     if (atomic_fetch_sub(&team->inside, 1) == 1 && team->crowded) wake_all(&team->inside);
   }
-  return NULL;
+  return nullptr;
 }
 
 static void await_value(const Team *team, WaitWord *word, uint32_t wanted) {
@@ -138,20 +138,20 @@ static bool start_members(Team *team, const int *cpus, unsigned members, Error *
 Team *team_create(const Topology *topology, const int *cpus, unsigned members, bool crowded,
                   Error *error) {
   Team *team = allocate_aligned(1, sizeof *team, error);
-  if (!team) return NULL;
+  if (!team) return nullptr;
   team->topology = topology;
   team->crowded = crowded;
   team->count = 1;
   team->members = allocate(members, sizeof(Member), error);
   if (team->members && start_members(team, cpus, members, error)) return team;
   team_destroy(team);
-  return NULL;
+  return nullptr;
 }
 
 void team_destroy(Team *team) {
   if (!team) return;
-  team_open(team, NULL, NULL);
-  for (unsigned i = 1; i < team->count; i++) pthread_join(team->members[i].thread, NULL);
+  team_open(team, nullptr, nullptr);
+  for (unsigned i = 1; i < team->count; i++) pthread_join(team->members[i].thread, nullptr);
   free(team->members);
   free(team);
 }

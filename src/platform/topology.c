@@ -30,14 +30,14 @@ static const Pinning spread = {
 static const Pinning unpinned = {{"none", "the kernel places threads"}, false};
 const ChoiceTable pinnings = {
     "pinning policy", (const Choice *const[]){&cores.choice, &compact.choice, &spread.choice,
-                                              &unpinned.choice, NULL}};
+                                              &unpinned.choice, nullptr}};
 
 static const NumaPolicy interleave = {{"interleave", "pages go to all allowed nodes in turn"},
                                       true};
 static const NumaPolicy local = {
     {"local", "pages go to the node of the thread that builds the heap"}, false};
 const ChoiceTable numa_policies = {
-    "NUMA policy", (const Choice *const[]){&interleave.choice, &local.choice, NULL}};
+    "NUMA policy", (const Choice *const[]){&interleave.choice, &local.choice, nullptr}};
 
 static hwloc_obj_t find_cpu(const Topology *topology, int cpu) {
   return hwloc_get_pu_obj_by_os_index(topology->hwloc, (unsigned)cpu);
@@ -50,7 +50,7 @@ static unsigned count_of(const Topology *topology, hwloc_obj_type_t type) {
 }
 
 static hwloc_obj_t last_level_cache(hwloc_obj_t cpu) {
-  hwloc_obj_t cache = NULL;
+  hwloc_obj_t cache = nullptr;
   for (hwloc_obj_t above = cpu; above; above = above->parent)
     if (hwloc_obj_type_is_dcache(above->type)) cache = above;
   return cache;
@@ -58,7 +58,7 @@ static hwloc_obj_t last_level_cache(hwloc_obj_t cpu) {
 
 /* hwloc lists CPUs in tree order, so the CPUs of a core, a cache or a node are neighbours. */
 static void describe_cpus(Topology *topology) {
-  hwloc_obj_t previous_core = NULL, previous_cache = NULL;
+  hwloc_obj_t previous_core = nullptr, previous_cache = nullptr;
   for (unsigned i = 0; i < topology->facts.cpus; i++) {
     hwloc_obj_t cpu = hwloc_get_obj_by_type(topology->hwloc, HWLOC_OBJ_PU, i);
     hwloc_obj_t core = hwloc_get_ancestor_obj_by_type(topology->hwloc, HWLOC_OBJ_CORE, cpu);
@@ -80,7 +80,7 @@ static void describe_cpus(Topology *topology) {
 static bool describe(Topology *topology, double quota, Error *error) {
   unsigned cpus = count_of(topology, HWLOC_OBJ_PU);
   hwloc_obj_t package = hwloc_get_obj_by_type(topology->hwloc, HWLOC_OBJ_PACKAGE, 0);
-  const char *model = package ? hwloc_obj_get_info_by_name(package, "CPUModel") : NULL;
+  const char *model = package ? hwloc_obj_get_info_by_name(package, "CPUModel") : nullptr;
   topology->facts = (TopologyFacts){
       .cpus = cpus,
       .nodes = count_of(topology, HWLOC_OBJ_NUMANODE),
@@ -101,7 +101,7 @@ static bool hwloc_failed(const char *action, Error *error) {
 
 static Topology *topology_create(const char *synthetic, Error *error) {
   Topology *topology = allocate(1, sizeof *topology, error);
-  if (!topology) return NULL;
+  if (!topology) return nullptr;
   /* Without these two flags hwloc ignores the mask that taskset or Slurm gave us. */
   unsigned long flags =
       HWLOC_TOPOLOGY_FLAG_IS_THISSYSTEM | HWLOC_TOPOLOGY_FLAG_RESTRICT_TO_CPUBINDING;
@@ -113,10 +113,10 @@ static Topology *topology_create(const char *synthetic, Error *error) {
   else if (describe(topology, synthetic ? 0 : limits_cpu_quota(), error))
     return topology;
   topology_free(topology);
-  return NULL;
+  return nullptr;
 }
 
-Topology *topology_load(Error *error) { return topology_create(NULL, error); }
+Topology *topology_load(Error *error) { return topology_create(nullptr, error); }
 
 Topology *topology_synthetic(const char *description, Error *error) {
   return topology_create(description, error);
@@ -190,6 +190,6 @@ unsigned topology_distance(const Topology *topology, int cpu, int other_cpu) {
 }
 
 unsigned topology_node(const Topology *topology, int cpu) {
-  hwloc_obj_t found = cpu == NO_CPU ? NULL : find_cpu(topology, cpu);
+  hwloc_obj_t found = cpu == NO_CPU ? nullptr : find_cpu(topology, cpu);
   return found ? node_of(found) : 0;
 }

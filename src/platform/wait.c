@@ -18,7 +18,7 @@ enum {
 
 void wait_while(WaitWord *word, uint32_t value, uint64_t timeout_ns) {
   struct timespec timeout = {(time_t)(timeout_ns / 1000000000), (long)(timeout_ns % 1000000000)};
-  syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, value, timeout_ns ? &timeout : NULL);
+  syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, value, timeout_ns ? &timeout : nullptr);
 }
 
 void wake(WaitWord *word, unsigned threads) {

@@ -111,5 +111,5 @@ int main(void) {
       cmocka_unit_test(a_spreadsheets_forms_give_the_same_number),
       cmocka_unit_test(damage_is_named_with_its_line),
   };
-  return cmocka_run_group_tests(tests, NULL, NULL);
+  return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -117,7 +117,7 @@ TEST(the_worst_window_is_the_one_that_trying_all_finds) {
   Random random = {1};
   for (int trial = 0; trial < 500; trial++) {
     Stretch pauses[12];
-    bool paused[400] = {0};
+    bool paused[400] = {};
     size_t count = random_below(&random, COUNT_OF(pauses) + 1), now = 0;
     for (size_t i = 0; i < count; i++) {
       pauses[i].start = (double)(now += 1 + random_below(&random, 12));
@@ -143,5 +143,5 @@ int main(void) {
       cmocka_unit_test(percentiles_are_values_that_occurred),
       cmocka_unit_test(the_worst_window_is_the_one_that_trying_all_finds),
   };
-  return cmocka_run_group_tests(tests, NULL, NULL);
+  return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

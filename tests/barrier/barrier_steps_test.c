@@ -10,7 +10,7 @@
  */
 enum { A, B, C, D, E, F, G, OBJECTS, UNBORN = 2 };
 enum { SLOTS = 2, MUTATORS = 2, LOCALS = 3, STORIES = 2000, MOST_STORIES = 200000 };
-static const uint32_t NIL = GRAPH_NULL;
+constexpr uint32_t NIL = GRAPH_NULL;
 
 static Stepper *create(const Barrier *barrier) {
   Error error;
@@ -49,7 +49,7 @@ static bool will_be_scanned(const Stepper *stepper, uint32_t source, uint32_t sl
 
 /* Whether a path of white objects leads to the object from something that counts as gray. */
 static bool is_protected(const Stepper *stepper, uint32_t object) {
-  bool found[OBJECTS] = {0};
+  bool found[OBJECTS] = {};
   for (unsigned mutator = 0; mutator < MUTATORS; mutator++) {
     if (stepper_collector(stepper)->mutators[mutator].stack_scanned) continue;
     for (unsigned local = 0; local < LOCALS; local++)
@@ -317,5 +317,5 @@ int main(void) {
       cmocka_unit_test(every_step_of_every_barrier_is_essential),
       cmocka_unit_test(the_same_story_leaves_the_same_state),
   };
-  return cmocka_run_group_tests(tests, NULL, NULL);
+  return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -34,7 +34,7 @@ static Setup nth_setup(const Barrier *barrier, unsigned n) {
 }
 
 static Outcome stress(const Barrier *barrier) {
-  Outcome total = {0};
+  Outcome total = {};
   for (unsigned n = 0; n < LEAST_SETUPS || total.cycles < wanted_cycles; n++) {
     Outcome outcome = run_setup(nth_setup(barrier, n));
     if (outcome.worst == STATUS_WRONG)
@@ -88,5 +88,5 @@ int main(int argc, char **argv) {
       cmocka_unit_test(none_loses_objects_and_the_run_goes_on),
       cmocka_unit_test(a_barrier_without_its_main_step_is_reported_wrong),
   };
-  return cmocka_run_group_tests(tests, NULL, NULL);
+  return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -16,8 +16,7 @@ static inline size_t mutant_run(Mutator *mutator, size_t steps) {
   return mutator->program->run_through(mutator, steps, &mutator->agent.collector->barrier->access);
 }
 
-static inline Object *load_without_shading(UNUSED Mutator *mutator, UNUSED Object *source,
-                                           Slot *slot) {
+static inline Object *load_without_shading(Mutator *, Object *, Slot *slot) {
   return without_colour(slot_load(slot));
 }
 
@@ -43,10 +42,10 @@ static inline void list_mutants(Mutants *mutants) {
     mutant_of(mutants, updating[i], "the second root scan")->stacks = STACKS_AT_START;
     mutant_of(mutants, updating[i], "initialising stores")->access.initialise = plain_store;
   }
-  mutant_of(mutants, &steele_barrier, "black on scan")->drain = NULL;
+  mutant_of(mutants, &steele_barrier, "black on scan")->drain = nullptr;
   mutant_of(mutants, &steele_barrier, "black on allocation")->access.allocate = plain_allocate;
-  mutant_of(mutants, &card_barrier, "the rescan")->rescan = NULL;
-  mutant_of(mutants, &satb_barrier, "the flush")->flush = NULL;
+  mutant_of(mutants, &card_barrier, "the rescan")->rescan = nullptr;
+  mutant_of(mutants, &satb_barrier, "the flush")->flush = nullptr;
   mutant_of(mutants, &hybrid_barrier, "insertion")->access.store = yuasa_barrier.access.store;
   mutant_of(mutants, &hybrid_barrier, "deletion")->access.store = dijkstra_barrier.access.store;
   mutant_of(mutants, &hybrid_barrier, "initialising stores")->access.initialise = plain_store;

@@ -14,5 +14,5 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_message_keeps_lines_and_any_script_but_no_escape_code),
   };
-  return cmocka_run_group_tests(tests, NULL, NULL);
+  return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -44,5 +44,5 @@ int main(void) {
       cmocka_unit_test(a_percentage_is_a_fraction),
       cmocka_unit_test(quantities_have_three_digits),
   };
-  return cmocka_run_group_tests(tests, NULL, NULL);
+  return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -68,5 +68,5 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_commit_that_is_cut_at_any_byte_is_undone_and_the_rest_kept),
   };
-  return cmocka_run_group_tests(tests, NULL, NULL);
+  return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

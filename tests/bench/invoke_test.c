@@ -30,22 +30,22 @@ static bool toy_run(const Invocation *invocation, Recorder *recorder, Error *err
   return conduct.value != FAIL || error_set(error, "no room");
 }
 
-static const Mode toy_mode = {{"toy", "for tests", (Parameter *const[]){&conduct, &pace, NULL}},
+static const Mode toy_mode = {{"toy", "for tests", (Parameter *const[]){&conduct, &pace, nullptr}},
                               .has_mutators = true,
                               .default_cycles = 7,
                               .accepts = toy_accepts,
                               .run = toy_run};
 
 const ChoiceTable modes = {"mode",
-                           (const Choice *const[]){&stw_mode.choice, &toy_mode.choice, NULL}};
+                           (const Choice *const[]){&stw_mode.choice, &toy_mode.choice, nullptr}};
 
 static unsigned notices;
-static void count_notice(__attribute__((unused)) const char *format, ...) { notices++; }
+static void count_notice(const char *, ...) { notices++; }
 
 /* `typed` is "key=value key=value ...". The machine has six CPUs. */
 static bool expand(const char *typed, CaseList *cases, Error *error) {
   static Source source = {.name = "heap"};
-  Settings settings = {0};
+  Settings settings = {};
   char copy[256];
   snprintf(copy, sizeof copy, "%s", typed);
   for (char *rest = copy, *value; (value = strsep(&rest, " "));) {
@@ -54,10 +54,10 @@ static bool expand(const char *typed, CaseList *cases, Error *error) {
   }
   Topology *topology = topology_synthetic("core:6 pu:1", error);
   assert_succeeds(topology, error);
-  *cases = (CaseList){0};
+  *cases = (CaseList){};
   notices = 0;
   bool expanded =
-      product_expand(&settings, topology, &(OwnPeers){0}, &(Observer){count_notice}, cases, error);
+      product_expand(&settings, topology, &(OwnPeers){}, &(Observer){count_notice}, cases, error);
   for (size_t i = 0; i < cases->count; i++) {
     cases->items[i].source = &source;
     assert_succeeds(case_name(&cases->items[i], error), error);
@@ -74,7 +74,7 @@ static void assert_column(const char *typed, LeadingColumn column, const char *e
   assert_succeeds(expand(typed, &cases, &error), &error);
   for (size_t i = 0; i < cases.count; i++)
     snprintf(found + strlen(found), sizeof found - strlen(found), "[%s]",
-             case_column(&cases.items[i], column, &(Quantity){0}));
+             case_column(&cases.items[i], column, &(Quantity){}));
   assert_string_equal(found, expected);
   case_list_free(&cases);
 }
@@ -154,7 +154,7 @@ TEST(each_way_to_fail_has_its_status_and_only_wrong_marks_keep_their_samples) {
 TEST(another_release_may_send_more_or_fewer_fields) {
   char bytes[] = "sample=novel\0cycle=9\0sample=cycle\0mark_ns=12\0novel=1\0end=ok\0detail=\0";
   Error error;
-  Outcome outcome = {0};
+  Outcome outcome = {};
   bool complete;
   assert_succeeds(outcome_parse(bytes, sizeof bytes - 1, &outcome, &complete, &error), &error);
   assert_true(complete);
@@ -192,5 +192,5 @@ int main(void) {
       cmocka_unit_test(another_release_may_send_more_or_fewer_fields),
       cmocka_unit_test(the_fields_cover_every_member_of_a_sample),
   };
-  return cmocka_run_group_tests(tests, NULL, NULL);
+  return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

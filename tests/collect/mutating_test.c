@@ -5,7 +5,7 @@
 static const Mode *const both_modes[] = {&incremental_mode, &concurrent_mode};
 static const Allocator *const both_allocators[] = {&jemalloc_allocator, &bump_allocator};
 
-static int set_defaults(UNUSED void **state) {
+static int set_defaults(void **) {
   overhead_blocks.value = 0;
   block_steps.value = 2000;
   heap_growth.value = store_rate.value = allocation_rate.value = 1;
@@ -146,8 +146,8 @@ TEST(a_program_that_outgrows_the_goal_is_stopped) {
   for (size_t i = 0; i < COUNT_OF(both_modes); i++) {
     Outcome outcome;
     Error error;
-    assert_fails_with(try_setup((Setup){NULL, both_modes[i], &hoarding}, &outcome, &error), &error,
-                      "raise --heap-growth");
+    assert_fails_with(try_setup((Setup){nullptr, both_modes[i], &hoarding}, &outcome, &error),
+                      &error, "raise --heap-growth");
   }
 }
 
@@ -177,5 +177,5 @@ int main(void) {
       cmocka_unit_test_setup(a_program_that_outgrows_the_goal_is_stopped, set_defaults),
       cmocka_unit_test_setup(nonsense_is_refused_with_the_reason, set_defaults),
   };
-  return cmocka_run_group_tests(tests, NULL, NULL);
+  return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -66,7 +66,7 @@ static inline void outcome_add(Recorder *recorder, const Sample *sample) {
 static inline bool try_setup(Setup setup, Outcome *outcome, Error *error) {
   Graph graph;
   const char *workload = setup.workload ? setup.workload : "random:objects=2k,degree=2";
-  assert_succeeds(workload_load(workload, &(WorkloadOptions){0}, &graph, error), error);
+  assert_succeeds(workload_load(workload, &(WorkloadOptions){}, &graph, error), error);
   Topology *topology = topology_load(error);
   assert_succeeds(topology, error);
   Invocation invocation = {

@@ -78,5 +78,5 @@ int main(void) {
       cmocka_unit_test(the_warm_up_is_discarded_and_the_sweep_follows_the_last_cycle),
       cmocka_unit_test(a_broken_marker_is_reported_wrong),
   };
-  return cmocka_run_group_tests(tests, NULL, NULL);
+  return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

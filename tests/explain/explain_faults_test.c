@@ -38,5 +38,5 @@ int main(void) {
       cmocka_unit_test(a_deletion_barrier_does_not_keep_the_strong_invariant),
       cmocka_unit_test(an_insertion_barrier_loses_objects_unless_it_rescans_the_stack),
   };
-  return cmocka_run_group_tests(tests, NULL, NULL);
+  return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

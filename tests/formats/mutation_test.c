@@ -18,7 +18,7 @@ static void for_each_fixture(const char *format, void (*check)(Scratch *, const 
   glob_t found;
   Scratch scratch;
   snprintf(pattern, sizeof pattern, "tests/formats/fixtures/%s/*", format);
-  if (glob(pattern, 0, NULL, &found) != 0) fail_msg("%s has no fixtures", format);
+  if (glob(pattern, 0, nullptr, &found) != 0) fail_msg("%s has no fixtures", format);
   assert_true(scratch_open(&scratch, ".csv"));
   for (size_t i = 0; i < found.gl_pathc; i++) {
     Sample sample = {found.gl_pathv[i]};
@@ -98,5 +98,5 @@ int main(void) {
       cmocka_unit_test(a_damaged_file_gives_a_sound_graph_or_an_error_that_says_where),
       cmocka_unit_test(a_truncated_dump_is_never_a_smaller_graph),
   };
-  return cmocka_run_group_tests(tests, NULL, NULL);
+  return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -64,7 +64,7 @@ static const char *check_graph(const Graph *graph) {
     for (uint32_t earlier = 0; earlier < i; earlier++)
       if (graph->root[earlier] == graph->root[i]) return "a root is repeated";
   }
-  return NULL;
+  return nullptr;
 }
 
 static bool same_items(const void *a, const void *b, size_t bytes) {
@@ -84,26 +84,26 @@ static const char *check_export(Scratch *scratch, const Format *format, const Gr
   Error error;
   Graph copy;
   if (!scratch_empty(scratch) || !format->write(scratch->file, graph, &error) ||
-      fflush(scratch->file) != 0 || !format_read(scratch->path, &(ReadOptions){0}, &copy, &error))
+      fflush(scratch->file) != 0 || !format_read(scratch->path, &(ReadOptions){}, &copy, &error))
     return "an export does not read back";
   bool kept = format == &graph_file_format
                   ? same_graph(graph, &copy)
                   : copy.objects == graph->objects && copy.roots == graph->roots &&
                         copy.slots == count_references(graph);
   graph_free(&copy);
-  return kept ? NULL : "an export reads back as another graph";
+  return kept ? nullptr : "an export reads back as another graph";
 }
 
-/* Reads the scratch file, whose ending is .csv. Returns what is wrong, or NULL. */
+/* Reads the scratch file, whose ending is .csv. Returns what is wrong, or nullptr. */
 static const char *exercise(Scratch *scratch, bool *accepted) {
   enum { LARGE = 10000 }; /* a few bytes of a matrix can ask for millions of vertices */
   Error error = {""};
-  Graph plain, labelled = {0};
-  *accepted = format_read(scratch->path, &(ReadOptions){0}, &plain, &error);
+  Graph plain, labelled = {};
+  *accepted = format_read(scratch->path, &(ReadOptions){}, &plain, &error);
   if (!*accepted)
     return strstr(error.message, ": byte offset ") || strstr(error.message, ": line ") ||
                    strstr(error.message, ": unsupported format")
-               ? NULL
+               ? nullptr
                : "an error does not say where";
   const char *fault = check_graph(&plain);
   if (!fault && plain.objects < LARGE) {

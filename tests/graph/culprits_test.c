@@ -57,5 +57,5 @@ int main(void) {
       cmocka_unit_test(a_long_path_keeps_both_ends_and_its_branches_are_not_repeated),
       cmocka_unit_test(shown_text_has_no_control_characters_or_broken_utf8),
   };
-  return cmocka_run_group_tests(tests, NULL, NULL);
+  return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

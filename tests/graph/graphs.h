@@ -13,7 +13,7 @@ static inline Graph load_with(const char *text, WorkloadOptions options) {
   return graph;
 }
 
-static inline Graph load(const char *text) { return load_with(text, (WorkloadOptions){0}); }
+static inline Graph load(const char *text) { return load_with(text, (WorkloadOptions){}); }
 
 static inline Reference trace(const Graph *graph) {
   Reference reference;

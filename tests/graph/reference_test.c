@@ -43,7 +43,7 @@ TEST(the_reference_and_the_frontier_agree_with_a_fixed_point) {
   Random random = {2};
   for (unsigned trial = 0; trial < 500; trial++) {
     Graph graph = arbitrary_graph(&random);
-    uint32_t level[UNREACHED] = {0}, width[UNREACHED + 1] = {0};
+    uint32_t level[UNREACHED] = {}, width[UNREACHED + 1] = {};
     relax_levels(&graph, level);
     Reference reference = trace(&graph);
     uint64_t live = 0, references = 0, bytes = 0;
@@ -107,5 +107,5 @@ int main(void) {
       cmocka_unit_test(shuffling_and_copying_keep_each_objects_size_slots_and_label),
       cmocka_unit_test(a_long_chain_is_traced_without_recursion),
   };
-  return cmocka_run_group_tests(tests, NULL, NULL);
+  return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

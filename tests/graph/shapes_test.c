@@ -32,7 +32,7 @@ TEST(small_shapes_are_linked_as_documented) {
 }
 
 static void assert_as_promised(const char *text, uint64_t live, uint64_t roots) {
-  WorkloadList list = {0};
+  WorkloadList list = {};
   Error error;
   assert_succeeds(workload_expand(text, &list, &error), &error);
   Graph graph = load(text);
@@ -103,7 +103,7 @@ TEST(garbage_is_interleaved_and_leaves_the_live_objects_as_they_were) {
 
 TEST(hubs_draw_references_in_inverse_proportion_to_rank) {
   Graph graph = load("hubs:objects=65535");
-  uint32_t in_degree[1025] = {0};
+  uint32_t in_degree[1025] = {};
   for (uint64_t slot = 0; slot < graph.slots; slot++) in_degree[MIN(graph.target[slot], 1024)]++;
   /* Three slots in four are drawn, and each of 16 octaves gets as many. */
   for (uint32_t rank = 1; rank <= 64; rank *= 2)
@@ -144,5 +144,5 @@ int main(void) {
       cmocka_unit_test(hubs_draw_references_in_inverse_proportion_to_rank),
       cmocka_unit_test(the_same_text_gives_the_same_graph_everywhere),
   };
-  return cmocka_run_group_tests(tests, NULL, NULL);
+  return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -3,7 +3,7 @@
 #include "graph/graphs.h"
 
 static WorkloadList expand(const char *text) {
-  WorkloadList list = {0};
+  WorkloadList list = {};
   Error error;
   assert_succeeds(workload_expand(text, &list, &error), &error);
   return list;
@@ -61,7 +61,7 @@ TEST(bad_text_is_refused_with_its_cause) {
       {"/", "is a folder"},
   };
   for (size_t i = 0; i < COUNT_OF(cases); i++) {
-    WorkloadList list = {0};
+    WorkloadList list = {};
     Error error;
     assert_fails_with(workload_expand(cases[i][0], &list, &error), &error, cases[i][1]);
     assert_int_equal(list.count, 0);
@@ -72,10 +72,10 @@ TEST(bad_text_is_refused_with_its_cause) {
 TEST(loading_refuses_a_sweep_and_what_cannot_fit) {
   Graph graph;
   Error error;
-  assert_fails_with(workload_load("tree:seed=1/2", &(WorkloadOptions){0}, &graph, &error), &error,
+  assert_fails_with(workload_load("tree:seed=1/2", &(WorkloadOptions){}, &graph, &error), &error,
                     "a sweep is several graphs");
   assert_fails_with(
-      workload_load("random:objects=4g,degree=1m", &(WorkloadOptions){0}, &graph, &error), &error,
+      workload_load("random:objects=4g,degree=1m", &(WorkloadOptions){}, &graph, &error), &error,
       "16.0 PB");
 }
 
@@ -106,7 +106,7 @@ TEST(any_text_is_refused_or_expands_to_texts_that_stand_for_themselves) {
     char text[256], *end = stpcpy(text, "random:objects=1");
     for (uint64_t left = random_below(&random, 7); left > 0; left--)
       end = stpcpy(end, pieces[random_below(&random, COUNT_OF(pieces))]);
-    WorkloadList list = {0};
+    WorkloadList list = {};
     Error error;
     if (workload_expand(text, &list, &error)) {
       const Workload *last = &list.items[list.count - 1];
@@ -131,5 +131,5 @@ int main(void) {
       cmocka_unit_test(every_way_to_shuffle_a_shape_gives_one_graph),
       cmocka_unit_test(any_text_is_refused_or_expands_to_texts_that_stand_for_themselves),
   };
-  return cmocka_run_group_tests(tests, NULL, NULL);
+  return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -15,7 +15,7 @@ static void assert_matches_graph(const TestHeap *heap) {
     assert_int_equal(is_leaf(heap_view(heap->built.heap), objects[i]), objects[i]->slot_count == 0);
     for (uint32_t slot = 0; slot < objects[i]->slot_count; slot++) {
       uint32_t target = graph->target[graph->first_slot[i] + slot];
-      assert_ptr_equal(objects[i]->slots[slot], target == GRAPH_NULL ? NULL : objects[target]);
+      assert_ptr_equal(objects[i]->slots[slot], target == GRAPH_NULL ? nullptr : objects[target]);
     }
   }
 }
@@ -54,5 +54,5 @@ int main(void) {
       cmocka_unit_test(a_heap_is_its_graph_and_a_sweep_leaves_the_live_objects_white),
       cmocka_unit_test(sizes_that_waste_the_most_room_still_fit),
   };
-  return cmocka_run_group_tests(tests, NULL, NULL);
+  return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -91,7 +91,7 @@ TEST(scratch_memory_stays_under_a_quarter_of_the_heap_and_2_mib_a_thread) {
 }
 
 TEST(a_lone_leader_speculates_in_proportion_to_what_it_marks) {
-  MarkResult result = mark("chain:objects=1m,garbage=0.99,layout=shuffled", 1, NULL);
+  MarkResult result = mark("chain:objects=1m,garbage=0.99,layout=shuffled", 1, nullptr);
   assert_in_range(result.speculated_objects, 0, 16 * result.scanned_objects);
 }
 
@@ -102,5 +102,5 @@ int main(void) {
       cmocka_unit_test(scratch_memory_stays_under_a_quarter_of_the_heap_and_2_mib_a_thread),
       cmocka_unit_test(a_lone_leader_speculates_in_proportion_to_what_it_marks),
   };
-  return cmocka_run_group_tests(tests, NULL, NULL);
+  return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

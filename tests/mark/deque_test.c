@@ -28,15 +28,16 @@ TEST(the_owner_takes_the_newest_and_a_thief_the_oldest) {
   deque_destroy(&deque);
 }
 
-static void *steal_until_finished(UNUSED void *argument) {
+static void *steal_until_finished(void *) {
   while (!finished) times_taken[deque_steal(&deque)]++;
-  return NULL;
+  return nullptr;
 }
 
 TEST(every_entry_is_taken_exactly_once_while_it_grows) {
   create_deque();
   pthread_t thieves[THIEVES];
-  for (int i = 0; i < THIEVES; i++) pthread_create(&thieves[i], NULL, steal_until_finished, NULL);
+  for (int i = 0; i < THIEVES; i++)
+    pthread_create(&thieves[i], nullptr, steal_until_finished, nullptr);
   Random random = {1};
   for (Gray gray = 1; gray <= ENTRIES; gray++) {
     deque_push(&deque, gray);
@@ -45,7 +46,7 @@ TEST(every_entry_is_taken_exactly_once_while_it_grows) {
   }
   while (deque_size(&deque) > 0) times_taken[deque_pop(&deque)]++;
   finished = true;
-  for (int i = 0; i < THIEVES; i++) pthread_join(thieves[i], NULL);
+  for (int i = 0; i < THIEVES; i++) pthread_join(thieves[i], nullptr);
   for (Gray gray = 1; gray <= ENTRIES; gray++) assert_int_equal(times_taken[gray], 1);
   deque_destroy(&deque);
 }
@@ -75,5 +76,5 @@ int main(void) {
       cmocka_unit_test(every_entry_is_taken_exactly_once_while_it_grows),
       cmocka_unit_test(splitting_covers_every_slot_once),
   };
-  return cmocka_run_group_tests(tests, NULL, NULL);
+  return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -37,5 +37,5 @@ int main(void) {
       cmocka_unit_test(a_chain_of_50m_objects_overflows_nothing),
       cmocka_unit_test(garbage_leaves_the_objects_scanned_unchanged),
   };
-  return cmocka_run_group_tests(tests, NULL, NULL);
+  return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

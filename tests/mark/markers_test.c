@@ -100,5 +100,5 @@ int main(void) {
       cmocka_unit_test(the_gray_set_is_one_object_on_a_chain_and_all_but_one_on_a_star),
       cmocka_unit_test(a_huge_array_is_split_lazily),
   };
-  return cmocka_run_group_tests(tests, NULL, NULL);
+  return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

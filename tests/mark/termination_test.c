@@ -44,7 +44,7 @@ static long early_stops(const Termination *termination) {
     assert_succeeds(marking, &error);
     for (unsigned cycle = 0; cycle < 10 + 100 / options.threads; cycle++) {
       unfinished = 1;
-      assert_succeeds(marking_run(marking, &(MarkResult){0}, &error), &error);
+      assert_succeeds(marking_run(marking, &(MarkResult){}, &error), &error);
     }
     marking_destroy(marking);
   }
@@ -57,7 +57,7 @@ TEST(no_worker_holds_work_when_termination_is_declared) {
     assert_int_equal(early_stops((const Termination *)*row), 0);
 }
 
-static bool stop_at_once(UNUSED void *state, UNUSED Worker *worker) { return true; }
+static bool stop_at_once(void *, Worker *) { return true; }
 
 TEST(a_protocol_that_does_not_wait_is_caught) {
   Termination hasty = counter_termination;
@@ -70,5 +70,5 @@ int main(void) {
       cmocka_unit_test(no_worker_holds_work_when_termination_is_declared),
       cmocka_unit_test(a_protocol_that_does_not_wait_is_caught),
   };
-  return cmocka_run_group_tests(tests, NULL, NULL);
+  return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

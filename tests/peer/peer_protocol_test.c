@@ -10,7 +10,7 @@
 
 static bool race_command(Race *race, const char *workload, const char *command) {
   Graph graph;
-  assert_succeeds(workload_load(workload, &(WorkloadOptions){0}, &graph, &race->error),
+  assert_succeeds(workload_load(workload, &(WorkloadOptions){}, &graph, &race->error),
                   &race->error);
   bool ran = race_run(race, &(Peer){{"mock"}, .command = command}, &graph);
   graph_free(&graph);
@@ -158,5 +158,5 @@ int main(void) {
       cmocka_unit_test(rows_may_come_in_any_order),
       cmocka_unit_test(a_peer_dies_with_its_parent),
   };
-  return cmocka_run_group_tests(tests, NULL, NULL);
+  return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -79,7 +79,7 @@ int main(void) {
     const struct CMUnitTest test[] = {
         cmocka_unit_test_prestate(keeps_exactly_the_live_objects, (void *)*row)};
     print_message("%s\n", (*row)->name);
-    failures += cmocka_run_group_tests(test, NULL, NULL);
+    failures += cmocka_run_group_tests(test, nullptr, nullptr);
   }
   return failures;
 }

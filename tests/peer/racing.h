@@ -13,7 +13,7 @@
 typedef struct {
   Recorder recorder;
   unsigned threads, cycles; /* what to ask for */
-  const PageSize *pages;    /* NULL for huge ones */
+  const PageSize *pages;    /* nullptr for huge ones */
   CycleSample cycle[8];
   size_t cycle_count, pause_count;
   char facts[4096]; /* "key=value\n" for each */

@@ -32,5 +32,5 @@ int main(void) {
       cmocka_unit_test(without_limits_there_is_the_whole_machine),
       cmocka_unit_test(what_cannot_fit_is_refused_with_its_size),
   };
-  return cmocka_run_group_tests(tests, NULL, NULL);
+  return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

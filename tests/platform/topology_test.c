@@ -73,7 +73,7 @@ static void set_process_mask(const cpu_set_t *mask) {
   DIR *tasks = opendir("/proc/self/task");
   assert_non_null(tasks);
   for (const struct dirent *task; (task = readdir(tasks));)
-    sched_setaffinity((pid_t)strtol(task->d_name, NULL, 10), sizeof *mask, mask);
+    sched_setaffinity((pid_t)strtol(task->d_name, nullptr, 10), sizeof *mask, mask);
   closedir(tasks);
 }
 
@@ -114,5 +114,5 @@ int main(void) {
       cmocka_unit_test(nearest_tries_the_core_then_the_cache_then_the_node),
       cmocka_unit_test(threads_stay_inside_the_mask_that_the_process_was_given),
   };
-  return cmocka_run_group_tests(tests, NULL, NULL);
+  return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

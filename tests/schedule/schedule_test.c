@@ -22,7 +22,7 @@ typedef struct {
 static void *attempt_trial(void *argument) {
   Attempt *attempt = argument;
   attempt->passed = trial_run(attempt->trial, attempt->error);
-  return NULL;
+  return nullptr;
 }
 
 static bool run_scheduled(Trial *trial, Error *error) {
@@ -116,14 +116,14 @@ static bool steal_before_rejoining(void *state, Worker *worker) {
   while (!steal_work(worker, 1))
     if (atomic_load(&active->workers) == 0) return true;
   atomic_fetch_add(&active->workers, 1);
-  chase_lev_drain(worker, SIZE_MAX, (ScanPolicy){0});
+  chase_lev_drain(worker, SIZE_MAX, (ScanPolicy){});
   return false;
 }
 
 TEST(an_early_end_is_caught) { assert_offer_caught(steal_before_rejoining, "a worker was busy"); }
 
 /* It reads the count twice, and the only wake can come between. */
-static bool sleep_on_a_second_look(void *state, UNUSED Worker *worker) {
+static bool sleep_on_a_second_look(void *state, Worker *) {
   WaitWord *count = &((ActiveCount *)state)->workers;
   if (atomic_fetch_sub(count, 1) == 1) wake_all(count);
   while (atomic_load(count) > 0) wait_while(count, atomic_load(count), 0);
@@ -136,21 +136,21 @@ TEST(a_lost_wake_is_caught) {
   assert_offer_caught(sleep_on_a_second_look, "lock: ");
 }
 
-static void *wait_for_ever(UNUSED void *argument) {
+static void *wait_for_ever(void *) {
   for (WaitWord word = 0; atomic_load(&word) == 0;) wait_while(&word, 0, 0);
-  return NULL;
+  return nullptr;
 }
 
-static void *poll_for_ever(UNUSED void *argument) {
+static void *poll_for_ever(void *) {
   for (WaitWord word = 0; atomic_load(&word) == 0;) wait_while(&word, 0, 1000);
-  return NULL;
+  return nullptr;
 }
 
 TEST(deadlock_is_told_from_livelock) {
   Error error;
-  assert_fails_with(schedule_run(0, 1000, wait_for_ever, NULL, &interleaving, &error), &error,
+  assert_fails_with(schedule_run(0, 1000, wait_for_ever, nullptr, &interleaving, &error), &error,
                     "deadlock");
-  assert_fails_with(schedule_run(0, 1000, poll_for_ever, NULL, &interleaving, &error), &error,
+  assert_fails_with(schedule_run(0, 1000, poll_for_ever, nullptr, &interleaving, &error), &error,
                     "livelock");
 }
 
@@ -164,5 +164,5 @@ int main(int count, char **arguments) {
       cmocka_unit_test(a_lost_wake_is_caught),
       cmocka_unit_test(deadlock_is_told_from_livelock),
   };
-  return cmocka_run_group_tests(tests, NULL, NULL);
+  return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

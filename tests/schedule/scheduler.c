@@ -11,7 +11,7 @@
 #include "schedule/hooks.h"
 
 enum { MOST_THREADS = 128, STACK_BYTES = 1 << 19, SECOND_NS = 1000000000 };
-static const uint64_t never = UINT64_MAX;
+constexpr uint64_t never = UINT64_MAX;
 
 typedef struct {
   ucontext_t context;
@@ -21,7 +21,7 @@ typedef struct {
   uint64_t ready_ns;   /* it does not run before then */
 } Thread;
 
-static _Alignas(16) char stacks[MOST_THREADS][STACK_BYTES];
+static alignas(16) char stacks[MOST_THREADS][STACK_BYTES];
 
 static struct {
   Thread threads[MOST_THREADS], *current;
@@ -41,7 +41,7 @@ static uint64_t up_to_power(unsigned shift) {
   return 1 + random_below(&run.random, (uint64_t)1 << random_below(&run.random, shift + 1));
 }
 
-static _Noreturn void stop(const char *fault) {
+[[noreturn]] static void stop(const char *fault) {
   run.fault = fault;
   setcontext(&run.caller);
   abort();
@@ -79,7 +79,7 @@ static void suspend(const void *awaited, uint64_t until_ns) {
   self->awaited = awaited;
   self->ready_ns = until_ns;
   switch_threads();
-  self->awaited = NULL;
+  self->awaited = nullptr;
 }
 
 static void resume(const void *awaited, unsigned most) {
@@ -87,7 +87,7 @@ static void resume(const void *awaited, unsigned most) {
   for (size_t i = 0; i < run.count && most > 0; i++) {
     Thread *thread = &run.threads[(first + i) % run.count];
     if (thread->awaited != awaited) continue;
-    thread->awaited = NULL;
+    thread->awaited = nullptr;
     thread->ready_ns = run.now_ns;
     most--;
   }
@@ -99,7 +99,7 @@ void schedule_point(void) {
   if (++run.interleaving.steps > run.most_steps) stop("livelock: the threads run on and on");
   if (run.interleaving.steps < run.turn_ends) return;
   /* Many faults need one thread to stand still while the others get a long way. */
-  suspend(NULL, run.now_ns + (one_in(run.stall_odds) ? run.step_ns * up_to_power(14) : 0));
+  suspend(nullptr, run.now_ns + (one_in(run.stall_odds) ? run.step_ns * up_to_power(14) : 0));
 }
 
 static void thread_main(void) {
@@ -109,10 +109,10 @@ static void thread_main(void) {
   if (self == run.threads) {
     for (unsigned i = 1; i < run.count; i++)
       if (run.threads[i].exists) stop("leak: a thread was never joined");
-    stop(NULL);
+    stop(nullptr);
   }
   resume(self, 1);
-  suspend(NULL, never);
+  suspend(nullptr, never);
 }
 
 static void prepare_context(ucontext_t *context, void *stack) {
@@ -121,8 +121,8 @@ static void prepare_context(ucontext_t *context, void *stack) {
   makecontext(context, thread_main, 0);
 }
 
-int schedule_create(pthread_t *thread, UNUSED const pthread_attr_t *attributes,
-                    void *(*start)(void *), void *argument) {
+int schedule_create(pthread_t *thread, const pthread_attr_t *, void *(*start)(void *),
+                    void *argument) {
   unsigned index = 0;
   while (index < run.count && run.threads[index].exists) index++;
   if (index == MOST_THREADS) return EAGAIN;
@@ -156,13 +156,13 @@ int schedule_unlock(pthread_mutex_t *mutex) {
   return 0;
 }
 
-int schedule_cpu_clock(UNUSED pthread_t thread, clockid_t *clock) {
+int schedule_cpu_clock(pthread_t, clockid_t *clock) {
   *clock = CLOCK_THREAD_CPUTIME_ID;
   return 0;
 }
 
 /* Reading it is a step, so that a loop which waits for a time ends. */
-int schedule_clock(UNUSED clockid_t clock, struct timespec *time) {
+int schedule_clock(clockid_t, struct timespec *time) {
   schedule_point();
   *time = (struct timespec){(time_t)(run.now_ns / SECOND_NS), (long)(run.now_ns % SECOND_NS)};
   return 0;
@@ -175,7 +175,7 @@ long schedule_futex(long number, ...) {
   const uint32_t *word = va_arg(arguments, const uint32_t *);
   bool waits = va_arg(arguments, int) == FUTEX_WAIT_PRIVATE;
   uint32_t value = va_arg(arguments, uint32_t);
-  const struct timespec *timeout = waits ? va_arg(arguments, const struct timespec *) : NULL;
+  const struct timespec *timeout = waits ? va_arg(arguments, const struct timespec *) : nullptr;
   va_end(arguments);
 
   schedule_point();
@@ -196,12 +196,12 @@ bool schedule_run(uint64_t seed, uint64_t most_steps, void *(*start)(void *), vo
   run.turn_shift = random_below(&run.random, 10);
   run.stall_odds = 8 * up_to_power(8);
   run.step_ns = 4 * up_to_power(6);
-  run.interleaving = (Interleaving){0};
+  run.interleaving = (Interleaving){};
 
-  schedule_create(&(pthread_t){0}, NULL, start, argument);
+  schedule_create(&(pthread_t){}, nullptr, start, argument);
   run.current = run.threads;
   swapcontext(&run.caller, &run.current->context);
-  run.current = NULL;
+  run.current = nullptr;
   *interleaving = run.interleaving;
   return !run.fault || error_set(error, "%s", run.fault);
 }

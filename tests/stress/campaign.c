@@ -38,16 +38,16 @@ static void name_running_trial(void) {
   say("The trial was ");
   say(running);
   say("\n");
-  running = NULL;
+  running = nullptr;
 }
 
-static void on_alarm(UNUSED int number) {
+static void on_alarm(int) {
   say("A trial hangs.\n");
   name_running_trial();
   _exit(1);
 }
 
-int campaign_teardown(UNUSED void **state) {
+int campaign_teardown(void **) {
   alarm(0);
   name_running_trial();
   return 0;
@@ -93,7 +93,7 @@ static void print_tallies(const Tally *tallies) {
 }
 
 void campaign_run(const Campaign *campaign) {
-  Tally tallies[MOST_TALLIES] = {0};
+  Tally tallies[MOST_TALLIES] = {};
   uint64_t cycles = 0, seed = campaign->first_seed;
   unsigned fewest = MAX_THREADS, most = 0;
   signal(SIGALRM, on_alarm);
@@ -104,7 +104,7 @@ void campaign_run(const Campaign *campaign) {
     alarm(HANG_SECONDS);
     assert_succeeds(campaign->run(&trial, &error), &error);
     alarm(0);
-    running = NULL;
+    running = nullptr;
     cycles += trial.cycles;
     fewest = MIN(fewest, trial.invocation.mark.threads);
     most = MAX(most, trial.invocation.mark.threads);

@@ -17,12 +17,12 @@ static _Atomic long mappings, threads, blocks;
 
 WRAP(void *, pages_map, size_t bytes, const PageSize *size, Error *error) {
   void *pages = real_pages_map(bytes, size, error);
-  mappings += pages != NULL;
+  mappings += pages != nullptr;
   return pages;
 }
 
 WRAP(void, pages_unmap, void *pages, size_t bytes) {
-  mappings -= pages != NULL;
+  mappings -= pages != nullptr;
   real_pages_unmap(pages, bytes);
 }
 
@@ -100,5 +100,5 @@ int main(int count, char **arguments) {
       cmocka_unit_test_teardown(random_trials_give_no_wrong_mark_hang_or_leak, campaign_teardown),
       cmocka_unit_test(a_leak_fails_the_trial),
   };
-  return cmocka_run_group_tests(tests, NULL, NULL);
+  return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

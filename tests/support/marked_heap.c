@@ -29,7 +29,7 @@ TestHeap *test_heap_of(Graph graph, const char *allocator) {
 
 TestHeap *test_heap(const char *workload) {
   Graph graph;
-  assert_succeeds(workload_load(workload, &(WorkloadOptions){0}, &graph, &error), &error);
+  assert_succeeds(workload_load(workload, &(WorkloadOptions){}, &graph, &error), &error);
   return test_heap_of(graph, "jemalloc");
 }
 
@@ -82,7 +82,7 @@ Graph random_graph(uint64_t seed, uint32_t most_objects) {
   assert_succeeds(graph_create(&graph, objects, 0, roots, &error), &error);
   for (uint32_t i = 0; i < roots; i++) graph.root[i] = i * (objects / roots);
   size_t capacity = 0;
-  Style style = {0};
+  Style style = {};
   for (uint32_t i = 0; i < objects; i++, style.left--) {
     if (style.left == 0) style = random_style(&random, objects);
     uint32_t slots = random_slot_count(&random, &style);

@@ -11,7 +11,7 @@ static size_t up_to_power(unsigned shift) {
 }
 
 static const Kernels *supported_kernels(void) {
-  const Kernels *chosen = NULL;
+  const Kernels *chosen = nullptr;
   for (size_t i = 0, supported = 0; all_kernels[i]; i++)
     if (all_kernels[i]->supported() && random_below(&choices, ++supported) == 0)
       chosen = all_kernels[i];
@@ -41,7 +41,7 @@ const Marker *shrunk_adaptive(uint64_t seed) {
   static Marker marker;
   marker = adaptive_marker;
   marker.create = create;
-  marker.most_threads = NULL;
+  marker.most_threads = nullptr;
   choices.state = random_mix(seed);
   return &marker;
 }

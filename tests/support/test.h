@@ -10,7 +10,7 @@
 
 #include "base/error.h"
 
-#define TEST(name) static void name(__attribute__((unused)) void **state)
+#define TEST(name) static void name(void **)
 
 /* Fails the test, with the error's message, unless the call succeeded. */
 void assert_succeeds(bool succeeded, const Error *error);

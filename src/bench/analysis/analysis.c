@@ -35,10 +35,10 @@ static bool summarise_side(const ResultFolders *folders, Side side, const char *
 }
 
 char *analysis_summarise(const char *folder, const char *baseline, Error *error) {
-  ResultFolders folders = {0};
-  Summary summary = {0};
-  Document document = {0};
-  char *text = NULL;
+  ResultFolders folders = {};
+  Summary summary = {};
+  Document document = {};
+  char *text = nullptr;
   if (result_folders_find(folder, &folders, error) &&
       summarise_side(&folders, SIDE_NONE, baseline, &summary, error) &&
       summary_write_csv(&summary, folder, error)) {
@@ -59,7 +59,7 @@ static char *judge(const Summary *base, const Summary *new, const CompareOptions
   if (ok && comparison.count == 0 && !new->run.folders[0]->shard_count)
     ok = error_set(error, "%s: has no cases to compare%s%s", new->run.folders[0]->path,
                    base == new ? " with " : "", base == new ? new->baseline : "");
-  char *text = ok ? comparison_render(&comparison, error) : NULL;
+  char *text = ok ? comparison_render(&comparison, error) : nullptr;
   *failed = comparison.failed;
   comparison_free(&comparison);
   return text;
@@ -68,8 +68,8 @@ static char *judge(const Summary *base, const Summary *new, const CompareOptions
 static char *judge_sides(const ResultFolders *base_folders, const ResultFolders *new_folders,
                          const CompareOptions *options, bool *failed, Error *error) {
   bool together = base_folders == new_folders;
-  Summary base = {0}, new = {0};
-  char *text = NULL;
+  Summary base = {}, new = {};
+  char *text = nullptr;
   if (summarise_side(base_folders, together ? SIDE_BASE : SIDE_NONE, "", &base, error) &&
       summarise_side(new_folders, together ? SIDE_NEW : SIDE_NONE, "", &new, error))
     text = judge(&base, &new, options, failed, error);
@@ -80,8 +80,8 @@ static char *judge_sides(const ResultFolders *base_folders, const ResultFolders 
 
 char *analysis_compare(const char *base_folder, const char *new_folder,
                        const CompareOptions *options, bool *failed, Error *error) {
-  ResultFolders base = {0}, new = {0};
-  char *text = NULL;
+  ResultFolders base = {}, new = {};
+  char *text = nullptr;
   if (result_folders_find(base_folder, &base, error) &&
       result_folders_find(new_folder, &new, error))
     text = judge_sides(&base, &new, options, failed, error);
@@ -92,9 +92,9 @@ char *analysis_compare(const char *base_folder, const char *new_folder,
 
 char *analysis_compare_baseline(const char *folder, const char *baseline,
                                 const CompareOptions *options, bool *failed, Error *error) {
-  ResultFolders folders = {0};
-  Summary summary = {0};
-  char *text = NULL;
+  ResultFolders folders = {};
+  Summary summary = {};
+  char *text = nullptr;
   if (result_folders_find(folder, &folders, error)) {
     bool has_sides = folders.count > 1 && folders.items[0].side;
     if (!baseline && (has_sides || !*result_folder_fact(&folders.items[0], "baseline")))

@@ -7,7 +7,7 @@
 #include "base/error.h"
 
 /* Writes FOLDER/summary.csv and returns the table for a terminal. `baseline` is "AXIS=VALUE", or
- * NULL for the one that machine.csv records, if any. */
+ * nullptr for the one that machine.csv records, if any. */
 char *analysis_summarise(const char *folder, const char *baseline, Error *error);
 
 /* The figure that stands for one invocation: the median of its cycles. Reorders them. */
@@ -18,7 +18,7 @@ double analysis_invocation_figure(double *cycles, size_t count);
 double analysis_half_width(const double *figures, size_t count);
 
 /* Under this, code placement alone moves a marker's time from one build to the next. */
-#define DEFAULT_THRESHOLD 0.05
+constexpr double DEFAULT_THRESHOLD = 0.05;
 
 /* Reads the value of --threshold, such as 5% or 0.05. */
 bool analysis_parse_threshold(const char *text, double *threshold, Error *error);
@@ -37,6 +37,6 @@ char *analysis_compare(const char *base_folder, const char *new_folder,
                        const CompareOptions *options, bool *failed, Error *error);
 
 /* The same for one folder: each case against its counterpart with `baseline`, "AXIS=VALUE". With
- * NULL, against the baseline that the run recorded or, after --against, new/ against base/. */
+ * nullptr, against the baseline that the run recorded or, after --against, new/ against base/. */
 char *analysis_compare_baseline(const char *folder, const char *baseline,
                                 const CompareOptions *options, bool *failed, Error *error);

@@ -98,14 +98,14 @@ static int distance(const Baseline *baseline, const CaseData *data, const CaseDa
 /* Of equally near ones the first, which has the values that were listed first. */
 static const CaseData *nearest(const RunData *run, const Baseline *baseline, const CaseData *data) {
   if (has_value(baseline, data)) return data;
-  if (baseline->key != KEY_PARAMETERS && !*data->keys[baseline->key]) return NULL;
-  const CaseData *best = NULL;
+  if (baseline->key != KEY_PARAMETERS && !*data->keys[baseline->key]) return nullptr;
+  const CaseData *best = nullptr;
   int least = NO_MATCH;
   bool same_graph = baseline->key >= KEY_MARKER;
   for (const CaseData *other = same_graph ? data->first_of_graph : run->cases[0]; other;
        other = same_graph                           ? other->next_of_graph
                : other->index + 1 < run->case_count ? run->cases[other->index + 1]
-                                                    : NULL) {
+                                                    : nullptr) {
     int apart = has_value(baseline, other) ? distance(baseline, data, other) : NO_MATCH;
     if (apart < least) least = apart, best = other;
   }
@@ -122,7 +122,7 @@ static bool parse_baseline(const RunData *run, const char *text, Baseline *basel
          strcasecmp(key_names[baseline->key], baseline->name) != 0)
     baseline->key++;
 
-  const CaseData *with_axis = NULL, *without_axis = NULL;
+  const CaseData *with_axis = nullptr, *without_axis = nullptr;
   char buffer[MAX_TEXT];
   for (size_t i = 0; i < run->case_count; i++) {
     if (has_value(baseline, run->cases[i])) return true;
@@ -143,7 +143,7 @@ static bool parse_baseline(const RunData *run, const char *text, Baseline *basel
 
 bool baseline_match(const RunData *run, const char *baseline, const CaseData **counterparts,
                     Error *error) {
-  Baseline parsed = {0};
+  Baseline parsed = {};
   if (run->case_count > 0 && !parse_baseline(run, baseline, &parsed, error))
     return error_context(error, "--baseline %s", baseline);
   for (size_t i = 0; i < run->case_count; i++)

@@ -4,7 +4,7 @@
 
 #include "bench/analysis/run_data.h"
 
-/* counterparts[i] becomes that of the run's ith case: itself if it has the value, and NULL if it
+/* counterparts[i] becomes that of the run's ith case: itself if it has the value, and nullptr if it
  * has none. AXIS is a key column or a parameter. A value that no case has is an error. */
 bool baseline_match(const RunData *run, const char *baseline, const CaseData **counterparts,
                     Error *error);

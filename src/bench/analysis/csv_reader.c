@@ -60,9 +60,7 @@ static void on_cell(void *cell, size_t length, void *context) {
   row->text[row->bytes++] = '\0';
 }
 
-static void on_row_end(__attribute__((unused)) int terminator, void *context) {
-  ((CsvReader *)context)->row_ended = true;
-}
+static void on_row_end(int, void *context) { ((CsvReader *)context)->row_ended = true; }
 
 static int is_space(unsigned char character) { return character == ' '; }
 
@@ -109,7 +107,7 @@ static bool find_header(CsvReader *reader, const char *key_column, Error *error)
           csv_fini(&reader->parser, on_cell, on_row_end, reader) == 0 && reader->row.cells > 1 &&
           row_find(&reader->row, key_column) != CSV_NO_COLUMN) {
         reader->header = reader->row;
-        reader->row = (Row){0};
+        reader->row = (Row){};
         return true;
       }
     }
@@ -125,7 +123,7 @@ CsvReader *csv_reader_open(const char *path, const char *key_column, Error *erro
     if (reader->file && find_header(reader, key_column, error)) return reader;
   }
   csv_reader_close(reader);
-  return NULL;
+  return nullptr;
 }
 
 void csv_reader_close(CsvReader *reader) {

@@ -14,7 +14,7 @@ typedef struct {
   bool in_row; /* initially false */
 } CsvWriter;
 
-/* Quoted only where it has to be. NULL is an empty cell. */
+/* Quoted only where it has to be. nullptr is an empty cell. */
 void csv_put_text(CsvWriter *writer, const char *text);
 
 /* UINT64_MAX, which is UNMEASURED, is an empty cell. */

@@ -18,7 +18,7 @@ __attribute__((format(printf, 2, 0))) static char *compose(Document *document, c
   char *text;
   if (vasprintf(&text, format, arguments) < 0) {
     document->out_of_memory = true;
-    return NULL;
+    return nullptr;
   }
   for (char *at = text; *at; at++)
     if (iscntrl((unsigned char)*at)) *at = ' ';
@@ -101,7 +101,7 @@ static const char *cell_at(const TableColumn *column, size_t row) {
 }
 
 static void write_plain(const Table *table, FILE *file) {
-  int widths[MAX_TABLE_COLUMNS] = {0};
+  int widths[MAX_TABLE_COLUMNS] = {};
   for (size_t i = 0; i < table->column_count; i++) {
     if (table_column_is_empty(&table->columns[i])) continue;
     for (size_t row = 0; row <= table->row_count; row++)
@@ -156,9 +156,9 @@ static void write_markdown(const Table *table, FILE *file) {
 }
 
 char *document_render(const Document *document, bool markdown, Error *error) {
-  char *text = NULL;
+  char *text = nullptr;
   size_t length;
-  FILE *file = document->out_of_memory ? NULL : open_memstream(&text, &length);
+  FILE *file = document->out_of_memory ? nullptr : open_memstream(&text, &length);
   for (size_t i = 0; file && i < document->table_count; i++) {
     if (table_is_empty(&document->tables[i])) continue;
     if (ftell(file) > 0) putc('\n', file);
@@ -167,7 +167,7 @@ char *document_render(const Document *document, bool markdown, Error *error) {
   if (file && fclose(file) == 0) return text;
   free(text);
   error_set(error, "out of memory");
-  return NULL;
+  return nullptr;
 }
 
 static void texts_free(Texts *texts) {

@@ -19,7 +19,7 @@ Rows rows_of_invocation(const Rows *rows, size_t row_bytes, double invocation) {
       end = middle;
   }
   while (end < rows->count && invocation_at(rows, row_bytes, end) == invocation) end++;
-  return first == end ? (Rows){0} : (Rows){(char *)rows->items + first * row_bytes, end - first};
+  return first == end ? (Rows){} : (Rows){(char *)rows->items + first * row_bytes, end - first};
 }
 
 size_t longest_pauses(const Rows *pauses, double *longest) {
@@ -71,7 +71,7 @@ static void reduce_cycles(const Rows *cycles, double *scratch, double *figures) 
 static void reduce_barrier(const Rows *mutators, MutatorPhase phase, double *scratch,
                            double *figures) {
   const MutatorRow *rows = mutators->items;
-  MutatorRow total = {0};
+  MutatorRow total = {};
   size_t count = 0;
   for (size_t i = 0; i < mutators->count; i++) {
     if (rows[i].phase != phase || !(rows[i].baseline_ns > 0)) continue;

@@ -13,7 +13,7 @@ static void number_column(ColumnSink *sink, const char *name, double number) {
 }
 
 bool json_writer_open(JsonWriter *json, FILE *file, bool indented, Error *error) {
-  *json = (JsonWriter){{text_column, number_column}, yajl_gen_alloc(NULL)};
+  *json = (JsonWriter){{text_column, number_column}, yajl_gen_alloc(nullptr)};
   if (!json->generator) return error_set(error, "out of memory");
   yajl_gen_config(json->generator, yajl_gen_print_callback, print, file);
   yajl_gen_config(json->generator, yajl_gen_beautify, indented);

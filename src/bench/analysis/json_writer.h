@@ -1,4 +1,4 @@
-/* Writes JSON to a stream through yajl. A NULL name is for a value outside an object. */
+/* Writes JSON to a stream through yajl. A nullptr name is for a value outside an object. */
 #pragma once
 
 #include <stdio.h>

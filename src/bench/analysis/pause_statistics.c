@@ -51,9 +51,9 @@ static size_t merge_pauses(const PauseRow *rows, size_t count, double mutator, S
 
 static bool compute_utilisation(const Figures *figures, double *utilisation, Error *error) {
   const Rows *all = &figures->data->rows[ROWS_PAUSES];
-  unsigned long mutators = strtoul(figures->data->keys[KEY_MUTATORS], NULL, 10);
+  unsigned long mutators = strtoul(figures->data->keys[KEY_MUTATORS], nullptr, 10);
   PauseRow *ordered = allocate(all->count, sizeof *ordered, error);
-  Stretch *merged = ordered ? allocate(all->count, sizeof *merged, error) : NULL;
+  Stretch *merged = ordered ? allocate(all->count, sizeof *merged, error) : nullptr;
   for (size_t i = 0; merged && i < figures->count; i++) {
     Rows pauses = rows_of_invocation(all, sizeof(PauseRow), figures->numbers[i]);
     if (pauses.count == 0) continue;
@@ -69,14 +69,14 @@ static bool compute_utilisation(const Figures *figures, double *utilisation, Err
       }
     }
   }
-  bool ok = merged != NULL;
+  bool ok = merged != nullptr;
   free(ordered);
   free(merged);
   return ok;
 }
 
 bool pause_statistics_compute(const Figures *figures, PauseStatistics *statistics, Error *error) {
-  Rows pauses = figures->count ? figures->data->rows[ROWS_PAUSES] : (Rows){0};
+  Rows pauses = figures->count ? figures->data->rows[ROWS_PAUSES] : (Rows){};
   const PauseRow *rows = pauses.items;
   double *durations = allocate(pauses.count, sizeof *durations, error);
   if (!durations) return false;

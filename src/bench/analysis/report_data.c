@@ -76,7 +76,7 @@ static bool is_current(const Report *report, size_t index) {
 static void write_workers(const CaseSummary *summary, JsonWriter *json) {
   const Rows *workers = &summary->data->rows[ROWS_WORKERS];
   const WorkerRow *rows = workers->items;
-  WorkerRow totals[MAX_THREADS] = {0};
+  WorkerRow totals[MAX_THREADS] = {};
   size_t count = 0;
   for (size_t i = 0; summary->figures.count && i < workers->count; i++) {
     if (rows[i].worker >= MAX_THREADS) continue;
@@ -90,26 +90,26 @@ static void write_workers(const CaseSummary *summary, JsonWriter *json) {
   for (const WorkerRow *total = totals; total < totals + count; total++) {
     double all = total->busy_ns + total->stealing_ns + total->idle_ns;
     if (all == 0) continue;
-    json_begin_array(json, NULL);
-    json_number(json, NULL, total->busy_ns / all);
-    json_number(json, NULL, total->stealing_ns / all);
-    json_number(json, NULL, total->idle_ns / all);
+    json_begin_array(json, nullptr);
+    json_number(json, nullptr, total->busy_ns / all);
+    json_number(json, nullptr, total->stealing_ns / all);
+    json_number(json, nullptr, total->idle_ns / all);
     json_end_array(json);
   }
   json_end_array(json);
 }
 
 static void write_case(const CaseSummary *summary, JsonWriter *json) {
-  json_begin_object(json, NULL);
+  json_begin_object(json, nullptr);
   summary_columns(summary, &json->sink);
   json_boolean(json, "is_peer", case_data_is_peer(summary->data));
   write_workers(summary, json);
   json_begin_array(json, "utilisation");
   for (size_t window = 0; window < WINDOW_COUNT; window++) {
     if (isnan(summary->pauses.utilisation[window])) continue;
-    json_begin_array(json, NULL);
-    json_number(json, NULL, utilisation_window_ns(window));
-    json_number(json, NULL, summary->pauses.utilisation[window]);
+    json_begin_array(json, nullptr);
+    json_number(json, nullptr, utilisation_window_ns(window));
+    json_number(json, nullptr, summary->pauses.utilisation[window]);
     json_end_array(json);
   }
   json_end_array(json);
@@ -118,19 +118,19 @@ static void write_case(const CaseSummary *summary, JsonWriter *json) {
 
 static void write_texts(const char *name, const Texts *texts, JsonWriter *json) {
   json_begin_array(json, name);
-  for (size_t i = 0; i < texts->count; i++) json_text(json, NULL, texts->items[i]);
+  for (size_t i = 0; i < texts->count; i++) json_text(json, nullptr, texts->items[i]);
   json_end_array(json);
 }
 
 static void write_table(const Table *table, JsonWriter *json) {
-  json_begin_object(json, NULL);
+  json_begin_object(json, nullptr);
   json_text(json, "title", table->title);
   write_texts("notes", &table->notes, json);
   json_begin_array(json, "columns");
   for (const TableColumn *column = table->columns; column < table->columns + table->column_count;
        column++) {
     if (table_column_is_empty(column)) continue;
-    json_begin_object(json, NULL);
+    json_begin_object(json, nullptr);
     json_text(json, "heading", column->heading);
     json_boolean(json, "is_number", column->is_number);
     write_texts("cells", &column->cells, json);
@@ -140,25 +140,25 @@ static void write_table(const Table *table, JsonWriter *json) {
   json_end_object(json);
 }
 
-/* The base of a run with --against, the run itself if it has a baseline, or NULL. */
+/* The base of a run with --against, the run itself if it has a baseline, or nullptr. */
 static const Summary *judged_against(const Report *report, const Summary *run) {
   const ResultFolder *folder = run->run.folders[0];
   for (const Summary *other = report->runs;
        folder->side == SIDE_NEW && other < report->runs + report->run_count; other++)
     for (size_t i = 0; other != run && i < other->run.folder_count; i++)
       if (result_folders_interleaved(folder, other->run.folders[i])) return other;
-  return *run->baseline ? run : NULL;
+  return *run->baseline ? run : nullptr;
 }
 
 static bool write_tables(const Report *report, const Summary *run, JsonWriter *json, Error *error) {
-  Document document = {0};
-  Comparison comparison = {0};
+  Document document = {};
+  Comparison comparison = {};
   const Summary *base = judged_against(report, run);
   bool ok = !base || comparison_compute(base, run, &report->options, &comparison, error);
   if (ok && base) comparison_tables(&comparison, &document);
   summary_tables(run, &document);
-  char *markdown = ok ? document_render(&document, true, error) : NULL;
-  if ((ok = markdown != NULL)) {
+  char *markdown = ok ? document_render(&document, true, error) : nullptr;
+  if ((ok = markdown != nullptr)) {
     json_text(json, "markdown", markdown);
     json_begin_array(json, "tables");
     for (size_t i = 0; i < document.table_count; i++)
@@ -172,7 +172,7 @@ static bool write_tables(const Report *report, const Summary *run, JsonWriter *j
 }
 
 static void write_folder(const ResultFolder *folder, JsonWriter *json) {
-  json_begin_object(json, NULL);
+  json_begin_object(json, nullptr);
   json_text(json, "path", folder->path);
   json_begin_object(json, "facts");
   for (size_t i = 0; i < folder->fact_count; i++)
@@ -184,7 +184,7 @@ static void write_folder(const ResultFolder *folder, JsonWriter *json) {
 static bool write_run(const Report *report, size_t index, JsonWriter *json, Error *error) {
   static const char *const sides[] = {"", "base", "new"};
   const Summary *run = &report->runs[index];
-  json_begin_object(json, NULL);
+  json_begin_object(json, nullptr);
   json_text(json, "side", sides[run->run.folders[0]->side]);
   json_text(json, "baseline", run->baseline);
   json_number(json, "missing_shard", run_data_absent_shard(&run->run));
@@ -203,7 +203,7 @@ static bool write_report(FILE *file, const void *context, Error *error) {
   const Report *report = context;
   JsonWriter json;
   if (!json_writer_open(&json, file, false, error)) return false;
-  json_begin_array(&json, NULL);
+  json_begin_array(&json, nullptr);
   bool ok = true;
   for (size_t i = 0; ok && i < report->run_count; i++) ok = write_run(report, i, &json, error);
   json_end_array(&json);
@@ -217,7 +217,7 @@ static bool make_folder(const char *path, Error *error) {
         error, "%s: holds results, whose summary.csv a report would replace: name another --out",
         path);
   char *prefix = allocate_text(error, "%s/", path);
-  bool ok = prefix != NULL;
+  bool ok = prefix != nullptr;
   for (char *slash = prefix; ok && (slash = strchr(slash + 1, '/'));) {
     *slash = '\0';
     ok = mkdir(prefix, 0777) == 0 || errno == EEXIST ||

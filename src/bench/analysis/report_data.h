@@ -9,7 +9,7 @@
 typedef struct {
   char *const *paths; /* result folders, or folders that hold them */
   size_t path_count;
-  const char *baseline; /* or NULL for the one that each run recorded */
+  const char *baseline; /* or nullptr for the one that each run recorded */
   double threshold;
 } ReportRequest;
 

@@ -39,7 +39,7 @@ static bool add_fact(ResultFolder *folder, const char *key, const char *value, E
 static bool read_facts(ResultFolder *folder, Error *error) {
   if (!result_file_exists(folder->path, "machine.csv")) return true;
   char *path = allocate_text(error, "%s/machine.csv", folder->path);
-  CsvReader *reader = path ? csv_reader_open(path, "key", error) : NULL;
+  CsvReader *reader = path ? csv_reader_open(path, "key", error) : nullptr;
   int key, value;
   bool found, ok = reader && csv_reader_require(reader, "key", &key, error) &&
                    csv_reader_require(reader, "value", &value, error);
@@ -52,7 +52,7 @@ static bool read_facts(ResultFolder *folder, Error *error) {
 
 static bool interpret_facts(ResultFolder *folder, Error *error) {
   const char *format = result_folder_fact(folder, "format");
-  if (strtod(format, NULL) > NEWEST_FORMAT)
+  if (strtod(format, nullptr) > NEWEST_FORMAT)
     return error_set(error, "%s/machine.csv: format %s is from a later release, which can read it",
                      folder->path, format);
   const char *shard = result_folder_fact(folder, "shard");
@@ -106,7 +106,7 @@ static bool search(const char *path, int depth, ResultFolders *folders, bool *fo
   const char *slash = path[strlen(path) - 1] == '/' ? "" : "/";
   bool ok = true;
   for (int i = 0; i < count; i++) {
-    char *child = ok ? allocate_text(error, "%s%s%s", path, slash, entries[i]->d_name) : NULL;
+    char *child = ok ? allocate_text(error, "%s%s%s", path, slash, entries[i]->d_name) : nullptr;
     ok = child && search(child, depth + 1, folders, found, error);
     free(child);
     free(entries[i]);

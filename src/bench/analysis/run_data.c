@@ -10,7 +10,7 @@
 #include "bench/columns.h"
 #include "bench/fields.h"
 
-_Static_assert(KEY_COUNT + COLUMN_WORKLOAD == LEADING_COLUMNS, "a key for each column after case");
+static_assert(KEY_COUNT + COLUMN_WORKLOAD == LEADING_COLUMNS, "a key for each column after case");
 const char *const *const key_names = leading_columns + COLUMN_WORKLOAD;
 
 typedef enum {
@@ -107,37 +107,37 @@ static int order_by_invocation(const void *left, const void *right) {
 
 static CaseData *find_case(const RunData *run, const char *name) {
   CaseData **node = tfind(&(CaseData){.name = (char *)name}, &run->by_name, order_by_name);
-  return node ? *node : NULL;
+  return node ? *node : nullptr;
 }
 
 const CaseData *run_data_find(const RunData *run, const char *name) { return find_case(run, name); }
 
 /* Keys are the same however a spreadsheet has formatted them. */
 static char *read_key(const CsvReader *reader, Key key, Error *error) {
-  static const unsigned counts = 1 << KEY_OBJECTS | 1 << KEY_SEED | 1 << KEY_COPIES |
-                                 1 << KEY_THREADS | 1 << KEY_PREFETCH | 1 << KEY_MUTATORS;
+  constexpr unsigned counts = 1 << KEY_OBJECTS | 1 << KEY_SEED | 1 << KEY_COPIES |
+                              1 << KEY_THREADS | 1 << KEY_PREFETCH | 1 << KEY_MUTATORS;
   int column = csv_reader_column(reader, key_names[key]);
   const char *text = csv_reader_text(reader, column);
   if (!*text || !(counts >> key & 1)) return allocate_text(error, "%s", text);
   uint64_t count;
-  if (!csv_reader_count(reader, column, &count, error)) return NULL;
+  if (!csv_reader_count(reader, column, &count, error)) return nullptr;
   return allocate_text(error, "%llu", (unsigned long long)count);
 }
 
 static CaseData *add_case(RunData *run, const CsvReader *reader, const char *name, Error *error) {
   if (!array_reserve(&run->cases, &run->case_capacity, run->case_count + 1, sizeof *run->cases,
                      error))
-    return NULL;
+    return nullptr;
   CaseData *data = allocate(1, sizeof *data, error);
-  if (!data) return NULL;
+  if (!data) return nullptr;
   data->index = run->case_count;
   run->cases[run->case_count++] = data;
-  if (!(data->name = allocate_text(error, "%s", name))) return NULL;
+  if (!(data->name = allocate_text(error, "%s", name))) return nullptr;
   for (Key key = 0; key < KEY_COUNT; key++)
-    if (!(data->keys[key] = read_key(reader, key, error))) return NULL;
+    if (!(data->keys[key] = read_key(reader, key, error))) return nullptr;
   if (tsearch(data, &run->by_name, order_by_name)) return data;
   error_set(error, "out of memory");
-  return NULL;
+  return nullptr;
 }
 
 static bool read_field(const CsvReader *reader, const ReadField *field, int column, double *cell,
@@ -228,7 +228,7 @@ static bool add_row(RunData *run, const OpenFile *file, Error *error) {
   if (!data || file->kind == ROW_KINDS) return true;
 
   size_t row_bytes = files[file->kind].row_bytes;
-  double cells[MAX_FIELDS] = {0};
+  double cells[MAX_FIELDS] = {};
   for (size_t i = 0; i < row_bytes / sizeof(double); i++)
     if (!read_field(file->reader, &files[file->kind].fields[i], file->fields[i], &cells[i], error))
       return false;
@@ -263,7 +263,7 @@ static bool load_file(RunData *run, const ResultFolder *folder, RowKind kind, Er
   const char *name = kind == ROW_KINDS ? "cases.csv" : files[kind].name;
   if (!result_file_exists(folder->path, name)) return true;
   char *path = allocate_text(error, "%s/%s", folder->path, name);
-  OpenFile file = {path ? csv_reader_open(path, "case", error) : NULL, folder, kind};
+  OpenFile file = {path ? csv_reader_open(path, "case", error) : nullptr, folder, kind};
   bool found, ok = file.reader && find_columns(&file, error);
   while (ok && (ok = csv_reader_next(file.reader, &found, error)) && found)
     ok = add_row(run, &file, error);
@@ -282,10 +282,10 @@ static bool refuse_repeated_cycles(const CaseData *data, Error *error) {
   return true;
 }
 
-static void keep_node(__attribute__((unused)) void *node) {}
+static void keep_node(void *) {}
 
 static bool link_graphs(RunData *run, Error *error) {
-  void *last_by_graph = NULL, *first_by_workload = NULL;
+  void *last_by_graph = nullptr, *first_by_workload = nullptr;
   size_t linked = 0;
   for (; linked < run->case_count; linked++) {
     CaseData *data = run->cases[linked];
@@ -339,7 +339,7 @@ void run_data_free(RunData *run) {
   }
   free(run->cases);
   free(run->folders);
-  *run = (RunData){0};
+  *run = (RunData){};
 }
 
 unsigned run_data_absent_shard(const RunData *run) {
@@ -361,7 +361,7 @@ bool case_data_is_peer(const CaseData *data) { return !*data->keys[KEY_ALLOCATOR
 bool case_data_has_mutators(const CaseData *data) { return *data->keys[KEY_BARRIER]; }
 
 unsigned case_data_threads(const CaseData *data) {
-  return MAX(strtoul(data->keys[KEY_THREADS], NULL, 10), 1);
+  return MAX(strtoul(data->keys[KEY_THREADS], nullptr, 10), 1);
 }
 
 const char *case_data_status(const CaseData *data) {

@@ -62,9 +62,9 @@ typedef struct CaseData {
   size_t index; /* in the run */
   char *name;   /* the `case` column */
   char *keys[KEY_COUNT];
-  const ResultFolder *folder; /* NULL if the case was planned and has not run */
+  const ResultFolder *folder; /* nullptr if the case was planned and has not run */
   Status status;              /* the worst of its cycles */
-  char *flags, *detail;       /* either may be NULL */
+  char *flags, *detail;       /* either may be nullptr */
   Rows rows[ROW_KINDS];       /* only those of finished invocations */
   struct CaseData *first_of_graph, *next_of_graph; /* the cases that mark the same graph */
   unsigned swept_keys; /* a bit for each in which its graph differs from its workload's first */

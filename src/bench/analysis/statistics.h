@@ -6,7 +6,7 @@
 
 #include "base/common.h"
 
-#define CONFIDENCE 0.95
+constexpr double CONFIDENCE = 0.95;
 
 typedef struct {
   double value, low, high;

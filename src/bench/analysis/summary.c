@@ -46,10 +46,10 @@ static bool is_real_barrier(const CaseData *data, const CaseData *other) {
   return has_real_barrier(data) && has_real_barrier(other) && agree_except(data, other, BARRIER);
 }
 
-/* Of the cases on the same graph that qualify, the one with the least of a figure, or NULL. */
+/* Of the cases on the same graph that qualify, the one with the least of a figure, or nullptr. */
 static const CaseSummary *fastest(const Summary *summary, const CaseData *data, Figure figure,
                                   bool (*qualifies)(const CaseData *, const CaseData *)) {
-  const CaseSummary *best = NULL;
+  const CaseSummary *best = nullptr;
   for (const CaseData *other = data->first_of_graph; other; other = other->next_of_graph) {
     const CaseSummary *candidate = &summary->cases[other->index];
     if (candidate->estimates[figure].value < (best ? best->estimates[figure].value : INFINITY) &&

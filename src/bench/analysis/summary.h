@@ -6,7 +6,7 @@
 
 typedef struct {
   Estimate estimate;
-  const CaseData *against; /* NULL if there is no such case */
+  const CaseData *against; /* nullptr if there is no such case */
 } Ratio;
 
 typedef struct {
@@ -32,7 +32,8 @@ typedef struct {
   const char *baseline; /* empty if there is none */
 } Summary;
 
-/* Loads the folders that were added to `summary->run`. A NULL baseline means the recorded one. */
+/* Loads the folders that were added to `summary->run`. A nullptr baseline means the recorded one.
+ */
 bool summary_compute(Summary *summary, const char *baseline, RowKind last, Error *error);
 void summary_free(Summary *summary);
 

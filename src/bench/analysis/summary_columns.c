@@ -115,10 +115,10 @@ static void put_number(ColumnSink *sink, const char *name, double number) {
     csv_put_number(&csv->writer, number);
 }
 
-static bool write_rows(FILE *file, const void *context, __attribute__((unused)) Error *error) {
+static bool write_rows(FILE *file, const void *context, Error *) {
   const Summary *summary = context;
   CsvSink csv = {{put_text, put_number}, {file}, .is_header = true};
-  summary_columns(&(CaseSummary){&(CaseData){0}}, &csv.sink);
+  summary_columns(&(CaseSummary){&(CaseData){}}, &csv.sink);
   csv_end_row(&csv.writer);
   csv.is_header = false;
   for (size_t i = 0; i < summary->run.case_count; i++) {

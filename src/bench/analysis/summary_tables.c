@@ -13,19 +13,19 @@ typedef struct {
   KeyChoice keys;
 } Selection;
 
-/* The selected case after `previous`, or the first after NULL. */
+/* The selected case after `previous`, or the first after nullptr. */
 static const CaseSummary *next_case(const Selection *selection, const CaseSummary *previous) {
   const Summary *summary = selection->summary;
   for (size_t i = previous ? previous->data->index + 1 : 0; i < summary->run.case_count; i++)
     if (case_data_has_mutators(summary->cases[i].data) == selection->with_mutators)
       return &summary->cases[i];
-  return NULL;
+  return nullptr;
 }
 
 static Selection select_cases(const Summary *summary, bool with_mutators) {
   Selection selection = {summary, with_mutators};
   selection.keys.varying = with_mutators ? 1 << KEY_BARRIER : 1 << KEY_MARKER | 1 << KEY_THREADS;
-  for (const CaseSummary *own = NULL; (own = next_case(&selection, own));)
+  for (const CaseSummary *own = nullptr; (own = next_case(&selection, own));)
     key_choice_add(&selection.keys, own->data);
   return selection;
 }
@@ -46,22 +46,22 @@ static const CaseSummary *with_setting(const Summary *summary, const CaseData *g
                                        const CaseData *setting) {
   for (const CaseData *data = graph; data; data = data->next_of_graph)
     if (same_setting(data, setting)) return &summary->cases[data->index];
-  return NULL;
+  return nullptr;
 }
 
 /* A row for each setting, at its first case that has a ratio. */
 static void peer_means_table(const Selection *selection, Document *document) {
   const Summary *summary = selection->summary;
   document_table(document, "Speed-up over each heap's fastest peer");
-  for (const CaseSummary *own = NULL; (own = next_case(selection, own));) {
+  for (const CaseSummary *own = nullptr; (own = next_case(selection, own));) {
     if (isnan(own->speedup_vs_peers.estimate.value)) continue;
-    RatioMean mean = {0};
+    RatioMean mean = {};
     size_t heaps = 0;
     double least = INFINITY;
     for (size_t i = 0; i < summary->run.case_count; i++) {
       const CaseData *graph = summary->run.cases[i];
       const CaseSummary *other =
-          graph == graph->first_of_graph ? with_setting(summary, graph, own->data) : NULL;
+          graph == graph->first_of_graph ? with_setting(summary, graph, own->data) : nullptr;
       if (!other) continue;
       if (mean.count == 0 && other != own && !isnan(other->speedup_vs_peers.estimate.value)) break;
       heaps++;
@@ -78,7 +78,7 @@ static void peer_means_table(const Selection *selection, Document *document) {
     document_number(document, "heaps", "%zu of %zu", mean.count, heaps);
   }
   size_t absent = 0;
-  for (const CaseSummary *own = NULL; (own = next_case(selection, own));)
+  for (const CaseSummary *own = nullptr; (own = next_case(selection, own));)
     absent += case_data_is_peer(own->data) && isnan(own->estimates[FIGURE_MARK_NS].value);
   if (absent)
     document_note(document,
@@ -88,7 +88,7 @@ static void peer_means_table(const Selection *selection, Document *document) {
 
 static void marking_table(const Selection *selection, Document *document) {
   document_table(document, "Stop-the-world marking, with 95%% intervals");
-  for (const CaseSummary *own = NULL; (own = next_case(selection, own));) {
+  for (const CaseSummary *own = nullptr; (own = next_case(selection, own));) {
     cells_of_case(document, &selection->keys, own->data);
     double rate = own->estimates[FIGURE_OBJECTS_PER_S].value;
     bool parallel = case_data_threads(own->data) > 1;
@@ -110,7 +110,7 @@ static void marking_table(const Selection *selection, Document *document) {
 static void barrier_table(const Selection *selection, Document *document) {
   static const char *const headings[] = {"marking off", "marking on"};
   document_table(document, "The barrier alone: extra time over no barrier, with 95%% intervals");
-  for (const CaseSummary *own = NULL; (own = next_case(selection, own));) {
+  for (const CaseSummary *own = nullptr; (own = next_case(selection, own));) {
     if (isnan(own->estimates[FIGURE_IDLE].value) && isnan(own->estimates[FIGURE_MARKING].value))
       continue;
     cells_of_case(document, &selection->keys, own->data);
@@ -129,7 +129,7 @@ static void barrier_table(const Selection *selection, Document *document) {
 
 static void end_to_end_table(const Selection *selection, Document *document) {
   document_table(document, "Fixed work beside the collector, with 95%% intervals");
-  for (const CaseSummary *own = NULL; (own = next_case(selection, own));) {
+  for (const CaseSummary *own = nullptr; (own = next_case(selection, own));) {
     cells_of_case(document, &selection->keys, own->data);
     document_number(document, "wall time", "%s", cell_time(own->estimates[FIGURE_MUTATOR_NS]).text);
     document_text(document, "vs best barrier", "%s", cell_ratio(own->wall_vs_best.estimate).text);
@@ -169,7 +169,7 @@ static void pause_row(const Selection *selection, const CaseSummary *own, const 
 static void pause_table(const Selection *selection, Document *document) {
   document_table(document,
                  "Pauses (each cycle's longest, then by kind) and minimum mutator utilisation");
-  for (const CaseSummary *own = NULL; (own = next_case(selection, own));) {
+  for (const CaseSummary *own = nullptr; (own = next_case(selection, own));) {
     pause_row(selection, own, "longest", &own->pauses.longest, document);
     for (PauseKind kind = 0; kind < PAUSE_KINDS; kind++)
       pause_row(selection, own, pause_words[kind], &own->pauses.of_kind[kind], document);

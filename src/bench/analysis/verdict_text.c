@@ -141,7 +141,7 @@ void comparison_tables(const Comparison *comparison, Document *document) {
 }
 
 static void write_judgement(const Judgement *item, JsonWriter *json) {
-  json_begin_object(json, NULL);
+  json_begin_object(json, nullptr);
   json_text(json, "case", case_of(item)->name);
   json_text(json, "workload", case_of(item)->keys[KEY_WORKLOAD]);
   json_text(json, "base_case", item->base ? item->base->data->name : "");
@@ -159,7 +159,7 @@ static void write_judgement(const Judgement *item, JsonWriter *json) {
 static bool write_json(const Comparison *comparison, FILE *file, Error *error) {
   JsonWriter writer, *json = &writer;
   if (!json_writer_open(json, file, true, error)) return false;
-  json_begin_object(json, NULL);
+  json_begin_object(json, nullptr);
   json_boolean(json, "failed", comparison->failed);
   json_number(json, "threshold", comparison->options.threshold);
   json_number(json, "confidence", comparison->confidence);
@@ -173,7 +173,7 @@ static bool write_json(const Comparison *comparison, FILE *file, Error *error) {
   json_begin_array(json, "differences");
   Difference difference;
   for (size_t position = 0; next_difference(comparison, &position, &difference);) {
-    json_begin_object(json, NULL);
+    json_begin_object(json, nullptr);
     json_text(json, "key", difference.key);
     json_text(json, "base", difference.base);
     json_text(json, "new", difference.new);
@@ -186,9 +186,9 @@ static bool write_json(const Comparison *comparison, FILE *file, Error *error) {
 }
 
 char *comparison_render(const Comparison *comparison, Error *error) {
-  char *text = NULL;
+  char *text = nullptr;
   if (comparison->options.format != COMPARE_JSON) {
-    Document document = {0};
+    Document document = {};
     comparison_tables(comparison, &document);
     text = document_render(&document, comparison->options.format == COMPARE_MARKDOWN, error);
     document_free(&document);
@@ -200,5 +200,5 @@ char *comparison_render(const Comparison *comparison, Error *error) {
   if (file && fclose(file) == 0 && written) return text;
   free(text);
   error_set(error, "out of memory");
-  return NULL;
+  return nullptr;
 }

@@ -36,12 +36,12 @@ static bool match_by_name(Comparison *comparison, Error *error) {
   const Summary *base = comparison->base, *new = comparison->new;
   for (size_t i = 0; i < base->run.case_count; i++) {
     const CaseData *match = run_data_find(&new->run, base->run.cases[i]->name);
-    if (!add_case(comparison, &base->cases[i], match ? &new->cases[match->index] : NULL, error))
+    if (!add_case(comparison, &base->cases[i], match ? &new->cases[match->index] : nullptr, error))
       return false;
   }
   for (size_t i = 0; i < new->run.case_count; i++)
     if (!run_data_find(&base->run, new->run.cases[i]->name) &&
-        !add_case(comparison, NULL, &new->cases[i], error))
+        !add_case(comparison, nullptr, &new->cases[i], error))
       return false;
   return true;
 }

@@ -16,7 +16,7 @@ typedef enum {
 
 /* One figure of one case. */
 typedef struct {
-  const CaseSummary *base, *new; /* one may be NULL */
+  const CaseSummary *base, *new; /* one may be nullptr */
   Figure figure;
   Estimate ratio; /* new over base */
   Verdict verdict;

@@ -10,8 +10,8 @@ bool whole_file_write(const char *folder, const char *name,
                       bool (*write)(FILE *file, const void *context, Error *error),
                       const void *context, Error *error) {
   char *path = allocate_text(error, "%s/%s", folder, name);
-  char *draft = path ? allocate_text(error, "%s.part", path) : NULL;
-  FILE *file = draft ? fopen(draft, "we") : NULL;
+  char *draft = path ? allocate_text(error, "%s.part", path) : nullptr;
+  FILE *file = draft ? fopen(draft, "we") : nullptr;
   bool ok = false;
   if (file) {
     bool composed = write(file, context, error), stored = !ferror(file);

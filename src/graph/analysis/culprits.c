@@ -82,7 +82,7 @@ static void find_arrays(const Tree *tree, Culprits *culprits) {
 
 bool culprits_find(const Graph *graph, const Traversal *traversal, Culprits *culprits,
                    Error *error) {
-  *culprits = (Culprits){0};
+  *culprits = (Culprits){};
   Tree tree = {.graph = graph,
                .traversal = traversal,
                .parent = graph_array(traversal->count, sizeof *tree.parent, error),

@@ -51,7 +51,7 @@ static uint32_t tallest_stack(const Graph *graph, uint32_t *stack, uint64_t *see
 
 bool frontier_compute(const Graph *graph, const Traversal *traversal, Frontier *frontier,
                       Error *error) {
-  *frontier = (Frontier){0};
+  *frontier = (Frontier){};
   for (uint32_t start = 0, end = graph->roots; start < end;
        start = end, end = traversal->reached[end - 1])
     add_level(frontier, end - start);

@@ -46,7 +46,7 @@ static bool mark_and_count(Addresses *index, const uint64_t *addresses, size_t c
 }
 
 bool addresses_index(Addresses *index, const uint64_t *addresses, size_t count, Error *error) {
-  *index = (Addresses){0};
+  *index = (Addresses){};
   if (count == 0) return true;
   uint64_t any = 0;
   index->lowest = UINT64_MAX;
@@ -55,7 +55,7 @@ bool addresses_index(Addresses *index, const uint64_t *addresses, size_t count, 
     index->lowest = MIN(index->lowest, addresses[i]);
   }
   index->shift = __builtin_ctzll(any);
-  AddressList blocks = {0};
+  AddressList blocks = {};
   bool indexed = reader_check_objects(count, error) &&
                  find_blocks(index, addresses, count, &blocks, error) &&
                  mark_and_count(index, addresses, count, &blocks, error);

@@ -21,7 +21,7 @@ static void drop(Word *word, const char *affix) {
 /* A heading's gist: "FromNodeId" and "from_id" both give "from". */
 static Word gist(Span heading) {
   static const char *const affixes[] = {"node", "vertex", "object", "name", "index", "id"};
-  Word word = {0};
+  Word word = {};
   for (size_t i = 0, length = 0; i < heading.length && heading.length < WORD_BYTES; i++)
     if (!strchr(" _-.:", heading.text[i]))
       word.text[length++] = (char)tolower((unsigned char)heading.text[i]);
@@ -31,7 +31,7 @@ static Word gist(Span heading) {
 
 static bool is_among(Word word, const char *const *words) {
   while (*words && strcmp(*words, word.text) != 0) words++;
-  return *words != NULL;
+  return *words != nullptr;
 }
 
 static unsigned find_column(const Rows *rows, const char *const *words) {
@@ -41,8 +41,9 @@ static unsigned find_column(const Rows *rows, const char *const *words) {
 }
 
 bool dialect_is_header(const Rows *rows, unsigned *source, unsigned *target) {
-  static const char *const sources[] = {"source", "src", "from", NULL};
-  static const char *const targets[] = {"target", "tgt", "dst", "dest", "destination", "to", NULL};
+  static const char *const sources[] = {"source", "src", "from", nullptr};
+  static const char *const targets[] = {"target",      "tgt", "dst",  "dest",
+                                        "destination", "to",  nullptr};
   *source = find_column(rows, sources);
   *target = find_column(rows, targets);
   if (*source == rows->fields || *target == rows->fields) return false;
@@ -107,7 +108,7 @@ static void judge_row(const Rows *rows, Trial *trial) {
   if (rows->fields < 2) return;
   trial->split++;
   for (unsigned i = 0; i < 2; i++)
-    trial->spaced |= memchr(rows->field[i].text, ' ', rows->field[i].length) != NULL;
+    trial->spaced |= memchr(rows->field[i].text, ' ', rows->field[i].length) != nullptr;
   if (holds_separator(rows->field[0]) || holds_separator(rows->field[1])) return;
   trial->clean++;
   trial->numeric += (is_whole(rows->field[0]) && is_whole(rows->field[1])) ||
@@ -130,7 +131,7 @@ static Trial try_separator(const Lines *lines, char separator) {
 
 static bool choose_separator(Lines *lines, Dialect *dialect) {
   Trial trials[SEPARATORS];
-  const Trial *best = trials, *rival = NULL, *space = &trials[SPACE];
+  const Trial *best = trials, *rival = nullptr, *space = &trials[SPACE];
   for (unsigned i = 0; i < SEPARATORS; i++) trials[i] = try_separator(lines, separators[i]);
   for (const Trial *trial = trials; trial < space; trial++) {
     if (trial->dialect.header_line && trial->split * 2 >= trial->rows) {
@@ -139,7 +140,7 @@ static bool choose_separator(Lines *lines, Dialect *dialect) {
     }
     if (trial->split > best->split || (trial->split == best->split && trial->clean > best->clean)) {
       best = trial;
-      rival = NULL;
+      rival = nullptr;
     } else if (trial != best && trial->split == best->split && trial->clean == best->clean) {
       rival = trial;
     }

@@ -291,14 +291,14 @@ static bool set_roots(const EdgeList *list, const char *roots, Graph *graph) {
     return graph->root && reader_drop_repeated_roots(graph, list->error);
   }
   free(graph->root);
-  graph->root = NULL;
+  graph->root = nullptr;
   graph->roots = 0;
   graph->origin.root_names[0] = '\0';
   if (roots) return edges_name_roots(roots, find_object, list, graph, list->error);
   edges_show_root(graph, span_of(list->opening[list->dropped_names / 2].source));
   graph->roots = 1; /* the first row's source, which is object 0 */
   graph->root = reader_allocate(1, sizeof *graph->root, list->error);
-  return graph->root != NULL;
+  return graph->root != nullptr;
 }
 
 static bool read_graph(EdgeList *list, const ReadOptions *options, Graph *graph) {

@@ -16,7 +16,7 @@ static const Choice *const rows[] = {
     &graph_file_format.choice,    &v8_format.choice,
     &hprof_format.choice,         &ruby_format.choice,
     &matrix_market_format.choice, &edge_list_format.choice,
-    &dot_format.choice,           NULL,
+    &dot_format.choice,           nullptr,
 };
 
 const ChoiceTable formats = {"format", rows};
@@ -25,7 +25,7 @@ const ChoiceTable formats = {"format", rows};
 enum { OPENING_BYTES = 300 };
 
 static const Format *recognise(Input *input, Error *error) {
-  if (!input_fill(input, OPENING_BYTES) || !unsupported_check(input, error)) return NULL;
+  if (!input_fill(input, OPENING_BYTES) || !unsupported_check(input, error)) return nullptr;
   for (const Choice *const *row = rows; *row; row++) {
     const Format *format = (const Format *)*row;
     if (format->recognise && format->recognise(input)) return format;
@@ -34,7 +34,7 @@ static const Format *recognise(Input *input, Error *error) {
             "byte offset 0: unsupported format: these are not the first bytes of a .graph file, V8 "
             "snapshot, hprof or Ruby dump or Matrix Market file, and an edge list's name ends in "
             ".csv, .tsv, .el, .wel or .txt");
-  return NULL;
+  return nullptr;
 }
 
 static bool read_input(Input *input, const ReadOptions *options, Graph *graph, Error *error) {
@@ -47,7 +47,7 @@ static bool read_input(Input *input, const ReadOptions *options, Graph *graph, E
 }
 
 bool format_read(const char *path, const ReadOptions *options, Graph *graph, Error *error) {
-  *graph = (Graph){0};
+  *graph = (Graph){};
   Input input;
   bool succeeded = input_open(&input, path, error) && read_input(&input, options, graph, error);
   input_close(&input);
@@ -66,7 +66,7 @@ static const Format *find_writer(const char *path, Error *error) {
     error_append(error, "%s %s", separator, format->ending);
     separator = ",";
   }
-  return NULL;
+  return nullptr;
 }
 
 static bool system_error(Error *error) { return error_set(error, "%s", strerror(errno)); }
@@ -88,7 +88,7 @@ static bool write_through(const char *draft, const char *path, const Format *for
 
 bool format_write(const char *path, const Graph *graph, Error *error) {
   const Format *format = find_writer(path, error);
-  char *draft = format ? allocate_text(error, "%s.%d.part", path, getpid()) : NULL;
+  char *draft = format ? allocate_text(error, "%s.%d.part", path, getpid()) : nullptr;
   bool written = draft && write_through(draft, path, format, graph, error);
   free(draft);
   return written || error_context(error, "cannot write %s", path);

@@ -7,7 +7,7 @@
 extern const ChoiceTable formats;
 
 typedef struct {
-  const char *roots; /* --root NAME,... or NULL; an error for a format that has its own roots */
+  const char *roots; /* --root NAME,... or nullptr; an error for a format that has its own roots */
   bool keep_labels;
 } ReadOptions;
 

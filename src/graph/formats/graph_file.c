@@ -7,7 +7,7 @@
 
 #include "graph/formats/reader.h"
 
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "arrays are copied as they lie");
+static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "arrays are copied as they lie");
 
 typedef struct {
   char magic[8];
@@ -120,7 +120,7 @@ static bool write_graph(FILE *file, const Graph *graph, Error *error) {
 
 bool graph_file_write(int descriptor, const Graph *graph, Error *error) {
   int copy = dup(descriptor);
-  FILE *file = copy < 0 ? NULL : fdopen(copy, "w");
+  FILE *file = copy < 0 ? nullptr : fdopen(copy, "w");
   bool written = file && write_graph(file, graph, error) && fflush(file) == 0 && !ferror(file);
   if (!written) error_set(error, "cannot write the graph: %s", strerror(errno));
   if (file)

@@ -11,7 +11,7 @@ enum { STRING = 0x01, CLASS_NAME = 0x02, DUMP = 0x0C, DUMP_SEGMENT = 0x1C, DUMP_
 enum { CLASS = 0x20, INSTANCE = 0x21, OBJECT_ARRAY = 0x22, PRIMITIVE_ARRAY = 0x23 };
 
 /* An object's shape is its slot count or, for an instance, this bit and its class's number. */
-#define INSTANCE_OF (UINT32_C(1) << 31)
+constexpr uint32_t INSTANCE_OF = UINT32_C(1) << 31;
 
 typedef struct {
   Input *input;
@@ -261,8 +261,8 @@ static bool make_room(Hprof *hprof, bool keep_labels) {
   }
   free(addresses->items);
   free(hprof->shapes);
-  addresses->items = NULL;
-  hprof->shapes = NULL;
+  addresses->items = nullptr;
+  hprof->shapes = nullptr;
   return reader_allocate_slots(graph, hprof->error);
 }
 

@@ -32,7 +32,7 @@ HprofClass *hprof_class(HprofClasses *classes, uint64_t id) {
   number = number_map_add(&classes->ids, id, error);
   if (number == GRAPH_NULL || !reader_reserve(&classes->items, &classes->capacity,
                                               (size_t)number + 1, sizeof *classes->items, error))
-    return NULL;
+    return nullptr;
   classes->items[number] = (HprofClass){.id = id, .referent = GRAPH_NULL, .label = GRAPH_NULL};
   return &classes->items[number];
 }
@@ -73,7 +73,7 @@ bool hprof_read_class_name(HprofClasses *classes, uint32_t length) {
   unsigned id = classes->id_bytes, needed = 2 * id + 8; /* serial, class, trace, name */
   if (length < needed) return fail_short(classes, what);
   const char *bytes = input_take(classes->input, needed, what);
-  HprofClass *class = bytes ? hprof_class(classes, hprof_id(bytes + 4, id)) : NULL;
+  HprofClass *class = bytes ? hprof_class(classes, hprof_id(bytes + 4, id)) : nullptr;
   if (!class) return false;
   if (!class->name) class->name = hprof_id(bytes + id + 8, id);
   return input_skip(classes->input, length - needed, what);
@@ -82,7 +82,7 @@ bool hprof_read_class_name(HprofClasses *classes, uint32_t length) {
 static bool read_count(Input *input, unsigned *count) {
   const char *bytes = input_take(input, 2, in_class);
   if (bytes) *count = (uint8_t)bytes[0] << 8 | (uint8_t)bytes[1];
-  return bytes != NULL;
+  return bytes != nullptr;
 }
 
 /* Reads the constants or the statics: each is a key, a type and a value. */
@@ -95,7 +95,7 @@ static bool read_values(HprofClasses *classes, unsigned key_bytes, HprofClass *c
     if (!bytes) return false;
     uint8_t type = bytes[key_bytes];
     unsigned value_bytes = hprof_value_bytes(classes, type);
-    bytes = value_bytes ? input_take(input, value_bytes, in_class) : NULL;
+    bytes = value_bytes ? input_take(input, value_bytes, in_class) : nullptr;
     if (!bytes) return false;
     class->static_bytes += value_bytes;
     if (type == HPROF_OBJECT &&

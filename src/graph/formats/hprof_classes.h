@@ -62,7 +62,8 @@ static inline uint64_t hprof_id(const char *bytes, unsigned id_bytes) {
 /* The size of a value of the type whose code was the last byte taken. 0 and an error if unknown. */
 unsigned hprof_value_bytes(const HprofClasses *classes, uint8_t type);
 
-/* The class with this identifier, added if it is new; valid until the next is. NULL on failure. */
+/* The class with this identifier, added if it is new; valid until the next is. nullptr on failure.
+ */
 HprofClass *hprof_class(HprofClasses *classes, uint64_t id);
 
 /* Each reads the body of a record. What is already known stays as it is, since a later dump may

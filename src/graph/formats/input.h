@@ -52,7 +52,8 @@ bool input_require(Input *input, size_t bytes, const char *what);
 
 /* Steps over `bytes` (at most INPUT_WINDOW) and returns them, valid until the next call. */
 static inline const char *input_take(Input *input, size_t bytes, const char *what) {
-  if (unlikely(input_available(input) < bytes) && !input_require(input, bytes, what)) return NULL;
+  if (unlikely(input_available(input) < bytes) && !input_require(input, bytes, what))
+    return nullptr;
   input->next += bytes;
   return input->next - bytes;
 }

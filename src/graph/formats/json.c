@@ -68,7 +68,7 @@ uint64_t json_offset(const Json *json) {
 
 static bool fail(const Json *json, yajl_status status) {
   if (status == yajl_status_client_canceled) return input_locate(json->input, json_offset(json));
-  char *cause = (char *)yajl_get_error(json->parser, 0, NULL, 0);
+  char *cause = (char *)yajl_get_error(json->parser, 0, nullptr, 0);
   input_fail_at(json->input, json_offset(json), "damaged JSON: %.*s", (int)strcspn(cause, "\n"),
                 cause);
   yajl_free_error(json->parser, (unsigned char *)cause);
@@ -98,7 +98,7 @@ static bool parse(Json *json, Input *input) {
     if (!input_fill(input, is_long ? INPUT_WINDOW : 1)) return false;
     size_t bytes = input_available(input);
     if (!bytes) break;
-    const char *comma = json->in_numbers && !is_long ? memchr(input->next, ',', bytes) : NULL;
+    const char *comma = json->in_numbers && !is_long ? memchr(input->next, ',', bytes) : nullptr;
     if (comma) bytes = comma + 1 - input->next;
     uint64_t tokens = json->tokens;
     yajl_status status = yajl_parse(json->parser, (const unsigned char *)input->next, bytes);
@@ -116,7 +116,7 @@ static bool parse(Json *json, Input *input) {
 }
 
 bool json_parse(Json *json, Input *input, const JsonEvents *events) {
-  *json = (Json){.input = input, .events = events, .parser = yajl_alloc(&callbacks, NULL, json)};
+  *json = (Json){.input = input, .events = events, .parser = yajl_alloc(&callbacks, nullptr, json)};
   if (!json->parser) return error_set(input->error, "out of memory");
   yajl_config(json->parser, yajl_dont_validate_strings, 1); /* dumps hold raw program data */
   yajl_config(json->parser, yajl_allow_multiple_values, (int)events->many_values);

@@ -142,7 +142,7 @@ static bool read_entries(Matrix *matrix) {
 
 /* An object's index is one less than its vertex's number, so the numbers are worth showing. */
 static bool label_vertices(Graph *graph, Error *error) {
-  Names names = {0};
+  Names names = {};
   bool labelled = true;
   for (uint32_t object = 0; labelled && object < graph->objects; object++) {
     char text[16];

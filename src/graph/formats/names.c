@@ -59,8 +59,8 @@ void names_give(Names *names, GraphOrigin *origin) {
   origin->labels = names->map.count;
   origin->offset = names->offset;
   origin->text = names->text;
-  names->offset = NULL;
-  names->text = NULL;
+  names->offset = nullptr;
+  names->text = nullptr;
   names_free(names);
 }
 
@@ -68,5 +68,5 @@ void names_free(Names *names) {
   number_map_free(&names->map);
   free(names->offset);
   free(names->text);
-  *names = (Names){0};
+  *names = (Names){};
 }

@@ -15,7 +15,7 @@ typedef struct {
 } Names;
 
 /* Set in the key of every name that is not a plain number. */
-#define NAME_KEY_HASHED (UINT64_C(1) << 63)
+constexpr uint64_t NAME_KEY_HASHED = UINT64_C(1) << 63;
 
 uint64_t name_hash(Span name);
 

@@ -59,5 +59,5 @@ uint32_t number_map_insert(NumberMap *map, uint64_t key, Error *error) {
 void number_map_free(NumberMap *map) {
   free(map->entries);
   free(map->direct);
-  *map = (NumberMap){0};
+  *map = (NumberMap){};
 }

@@ -60,7 +60,7 @@ bool reader_grow_columns(const ReaderColumn *columns, size_t count, size_t *capa
 }
 
 void *reader_allocate(size_t count, size_t item_bytes, Error *error) {
-  void *array = check_room(count, item_bytes, error) ? allocate(count, item_bytes, error) : NULL;
+  void *array = check_room(count, item_bytes, error) ? allocate(count, item_bytes, error) : nullptr;
   advise_huge_pages(array, count * item_bytes);
   return array;
 }
@@ -98,7 +98,7 @@ bool reader_allocate_slots(Graph *graph, Error *error) {
   if (!reader_check_slots(most, error)) return false;
   graph->slots = graph->first_slot[graph->objects];
   graph->target = reader_allocate(graph->slots, sizeof *graph->target, error);
-  return graph->target != NULL;
+  return graph->target != nullptr;
 }
 
 bool reader_check_objects(uint64_t objects, Error *error) {

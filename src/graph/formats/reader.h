@@ -9,12 +9,12 @@
 
 typedef struct {
   Choice choice;
-  /* Looks at the first bytes without consuming any. NULL if the format is only written. */
+  /* Looks at the first bytes without consuming any. nullptr if the format is only written. */
   bool (*recognise)(const Input *input);
   /* Fills an empty graph. After a failure, the caller frees what the graph holds. */
   bool (*read)(Input *input, const ReadOptions *options, Graph *graph, Error *error);
   bool takes_roots;   /* from --root, having none of its own */
-  const char *ending; /* of the files that `write` makes; NULL if the format is only read */
+  const char *ending; /* of the files that `write` makes; nullptr if the format is only read */
   /* The caller checks the stream for errors. */
   bool (*write)(FILE *file, const Graph *graph, Error *error);
 } Format;

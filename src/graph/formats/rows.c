@@ -125,8 +125,10 @@ bool rows_next_numbers(Rows *rows, uint64_t numbers[2]) {
   Input *input = rows->lines.input;
   const char *at = input->next;
   if (input_available(input) < ROOM || !take_number(&at, &rows->field[0], &numbers[0]) ||
-      *at++ != rows->separator || !take_number(&at, &rows->field[1], &numbers[1]))
+      *at != rows->separator)
     return false;
+  at++;
+  if (!take_number(&at, &rows->field[1], &numbers[1])) return false;
   rows->fields = 2;
   if (*at == rows->separator) {
     const char *rest = ++at, *last = input->next + MIN(input_available(input) - 2, MAX_LINE_BYTES);

@@ -13,7 +13,7 @@ typedef struct {
 /* For "%.*s" in a message: enough of the text to recognise it. */
 #define SPAN_SHOWN(span) (int)MIN((span).length, 60), (span).text
 
-#define NOT_A_NUMBER UINT64_MAX
+constexpr uint64_t NOT_A_NUMBER = UINT64_MAX;
 
 /* So that every number leaves the top bit free. */
 enum { SPAN_MAX_DIGITS = 18 };

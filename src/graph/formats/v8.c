@@ -16,7 +16,7 @@ typedef enum { META, NODES, EDGES, STRINGS, ELSEWHERE } Section;
 static const char *const section_keys[] = {"snapshot", "nodes", "edges", "strings"};
 
 /* A label is found under the index of the node's name, or under its type with this bit. */
-#define BY_TYPE (UINT64_C(1) << 63)
+constexpr uint64_t BY_TYPE = UINT64_C(1) << 63;
 
 typedef struct {
   Json json;
@@ -260,7 +260,7 @@ static bool leads_to_own_value(const Snapshot *snapshot, uint32_t table, uint64_
 
 static bool drop_table_edges(Snapshot *snapshot) {
   Graph *graph = snapshot->graph;
-  NumberMap tables = {0};
+  NumberMap tables = {};
   for (uint32_t pair = 0; pair < snapshot->pair_names.count; pair++)
     if (number_map_add(&tables, snapshot->pair_table[pair], snapshot->error) == GRAPH_NULL) {
       number_map_free(&tables);
@@ -299,7 +299,7 @@ static bool read_graph(Snapshot *snapshot, Input *input) {
   }
   graph->roots = 1; /* node 0 */
   graph->root = reader_allocate(1, sizeof *graph->root, snapshot->error);
-  return graph->root != NULL;
+  return graph->root != nullptr;
 }
 
 static bool read_snapshot(Input *input, const ReadOptions *options, Graph *graph, Error *error) {

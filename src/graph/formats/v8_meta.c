@@ -2,8 +2,8 @@
 
 #include <stdio.h>
 
-static const char *const node_fields[] = {"type", "name", "id", "self_size", "edge_count", NULL};
-static const char *const edge_fields[] = {"type", "name_or_index", "to_node", NULL};
+static const char *const node_fields[] = {"type", "name", "id", "self_size", "edge_count", nullptr};
+static const char *const edge_fields[] = {"type", "name_or_index", "to_node", nullptr};
 
 static int place_in(const char *const *words, Span word) {
   for (int i = 0; words[i]; i++)
@@ -45,7 +45,7 @@ bool v8_meta_string(V8Meta *meta, const Json *json, Span text) {
 void v8_meta_number(V8Meta *meta, const Json *json, uint64_t number) {
   V8Table *table = json_key_is(json, 1, "node_count")   ? &meta->nodes
                    : json_key_is(json, 1, "edge_count") ? &meta->edges
-                                                        : NULL;
+                                                        : nullptr;
   if (!table) return;
   table->has_count = true;
   table->count = number;
@@ -67,7 +67,7 @@ static V8EdgeKind edge_kind(Span type) {
 
 bool v8_meta_finish(V8Meta *meta, Error *error) {
   static const char *const named[] = {"object", "native",       "synthetic", "hidden",
-                                      "array",  "object shape", NULL};
+                                      "array",  "object shape", nullptr};
   for (unsigned type = 0; type < meta->nodes.types; type++)
     meta->named_by_type[type] = place_in(named, span_of(meta->nodes.type_name[type])) >= 0;
   for (unsigned type = 0; type < meta->edges.types; type++)

@@ -37,6 +37,6 @@ const Shape hubs_shape = {
     count,
     generate,
     {[DEGREE] = {"degree", "references in an object", "4", 2, GRAPH_MAX_OBJECT_SLOTS},
-     [HUBS] = {"hubs", "objects that share the power law; by default all", NULL, 1,
+     [HUBS] = {"hubs", "objects that share the power law; by default all", nullptr, 1,
                GRAPH_MAX_OBJECTS}},
 };

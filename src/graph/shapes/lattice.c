@@ -34,6 +34,6 @@ const Shape lattice_shape = {
     {"lattice", "a grid with references to the right and down"},
     count,
     generate,
-    {[WIDTH] = {"width", "objects in a row; by default the square root of their number", NULL, 1,
+    {[WIDTH] = {"width", "objects in a row; by default the square root of their number", nullptr, 1,
                 GRAPH_MAX_OBJECTS}},
 };

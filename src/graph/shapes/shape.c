@@ -6,7 +6,7 @@ extern const Shape chain_shape, star_shape, tree_shape, random_shape, hash_shape
 static const Choice *const rows[] = {
     &chain_shape.choice,   &star_shape.choice, &tree_shape.choice,
     &random_shape.choice,  &hash_shape.choice, &lru_shape.choice,
-    &lattice_shape.choice, &hubs_shape.choice, NULL,
+    &lattice_shape.choice, &hubs_shape.choice, nullptr,
 };
 
 const ChoiceTable shapes = {"shape", rows};
@@ -19,7 +19,7 @@ const ShapeKey shape_common_keys[] = {
     [KEY_ROOTS] = {"roots", "roots, spread evenly over the live objects", "1", 0,
                    GRAPH_MAX_OBJECTS},
     [KEY_SEED] = {"seed", "decides every random choice", "1", 0, INT64_MAX},
-    [COMMON_KEYS] = {0},
+    [COMMON_KEYS] = {},
 };
 
 static void add_alike(Census *census, uint64_t objects, uint64_t slots_each) {

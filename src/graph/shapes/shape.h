@@ -10,11 +10,11 @@
 enum { SHAPE_MAX_KEYS = 4 };
 
 /* 1, as the value of a fractional key: those are held in billionths. */
-#define SHAPE_ONE UINT64_C(1000000000)
+constexpr uint64_t SHAPE_ONE = 1'000'000'000;
 
 typedef struct {
   const char *name, *summary;
-  const char *preset; /* the default, as a user would type it; with NULL the value is 0 */
+  const char *preset; /* the default, as a user would type it; with nullptr the value is 0 */
   uint64_t min, max;
   bool fractional;
 } ShapeKey;

@@ -25,9 +25,9 @@ typedef struct {
 
 /* What a worker keeps from one task to the next. */
 typedef struct {
-  _Alignas(CACHE_LINE) Frontier frontier;
+  alignas(CACHE_LINE) Frontier frontier;
   uint64_t credit; /* objects and slots read since address order was last used */
-  _Alignas(CACHE_LINE) _Atomic size_t width; /* its frontier's size, for others to see */
+  alignas(CACHE_LINE) _Atomic size_t width; /* its frontier's size, for others to see */
 } Hand;
 
 typedef struct AddressOrder AddressOrder;
@@ -47,7 +47,7 @@ typedef struct {
   Scouts *scouts;
   /* While workers share the prefetch gear. */
   ActiveCount active;
-  _Alignas(CACHE_LINE) _Atomic bool changing;
+  alignas(CACHE_LINE) _Atomic bool changing;
   _Atomic bool wants_address_order;
 } Adaptive;
 

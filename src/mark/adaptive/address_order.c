@@ -10,7 +10,7 @@ struct AddressOrder {
   size_t chunks;
   bool lanes_are_clear;
   _Atomic bool *chunk_is_held; /* its holder alone uses a chunk's marks */
-  _Alignas(CACHE_LINE) _Atomic size_t next_chunk;
+  alignas(CACHE_LINE) _Atomic size_t next_chunk;
   _Atomic uint64_t yield;
   /* Where a long run was set down for a relay, or 0; and, by whoever did so, the lane it is in. */
   _Atomic size_t run_chunk;
@@ -59,7 +59,7 @@ static void round_task(void *context, unsigned member) {
   for (size_t chunk; (chunk = atomic_fetch_add(&order->next_chunk, 1)) < order->chunks;)
     scan_from(&scan, chunk);
   atomic_fetch_add(&order->yield, scan.yield);
-  worker_turn_to(scan.frontier->worker, ACTIVITY_IDLE, NULL);
+  worker_turn_to(scan.frontier->worker, ACTIVITY_IDLE, nullptr);
 }
 
 static void queue_gray(const Kernels *kernels, Frontier *frontier, Harvest chunk) {
@@ -87,7 +87,7 @@ static void leave_task(void *context, unsigned member) {
     else
       mark_leaves(chunk_of(adaptive, SPACE_LEAVES, chunk - order->chunks));
   }
-  worker_turn_to(frontier->worker, ACTIVITY_IDLE, NULL);
+  worker_turn_to(frontier->worker, ACTIVITY_IDLE, nullptr);
 }
 
 static void run_round(Adaptive *adaptive, Task task) {

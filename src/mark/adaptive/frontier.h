@@ -73,7 +73,7 @@ static inline Slots frontier_refill(Frontier *frontier, size_t enough, size_t ke
     if (gray_is_range(gray)) return deque_push_beyond(deque, gray_slots(gray), keep);
     *frontier->tail++ = (Object *)gray;
   }
-  return (Slots){0};
+  return (Slots){};
 }
 
 static inline bool frontier_has_work(const Frontier *frontier) {

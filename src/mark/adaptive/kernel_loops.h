@@ -36,15 +36,15 @@ ALWAYS_INLINE size_t gather_loop(Object *const *objects, size_t count, Targets *
   return i;
 }
 
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a word's low bits are its first byte");
+static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a word's low bits are its first byte");
 
 /* Works out every address first, so that setting a bit is a load, an or and a store. It sets bytes:
  * neighbours would wait for each other's stores to a whole word. */
 ALWAYS_INLINE void record_loop(HeapView heap, const Targets *targets, uint64_t *bitmap) {
   /* A wider one would pass through memory where the processor has none as wide. */
   typedef uintptr_t Vector __attribute__((vector_size(32), aligned(8), may_alias));
-  _Alignas(CACHE_LINE) uint8_t *bytes[TARGETS_CAPACITY];
-  _Alignas(CACHE_LINE) uintptr_t masks[TARGETS_CAPACITY];
+  alignas(CACHE_LINE) uint8_t *bytes[TARGETS_CAPACITY];
+  alignas(CACHE_LINE) uintptr_t masks[TARGETS_CAPACITY];
   size_t count = targets->count;
 #pragma GCC unroll 2
   for (size_t i = 0; i < count; i += sizeof(Vector) / sizeof(uintptr_t)) {
@@ -66,7 +66,7 @@ ALWAYS_INLINE size_t harvest_loop(Harvest *state, Object **objects, size_t enoug
   Harvest local = *state;
   Object **out = objects;
   for (; local.word < local.end && out < objects + enough; local.word += HARVEST_WORDS) {
-    uint64_t *marks = &local.heap.marks[local.word], gray[HARVEST_WORDS] = {0};
+    uint64_t *marks = &local.heap.marks[local.word], gray[HARVEST_WORDS] = {};
     for (unsigned lane = 0; lane < local.lane_count; lane++) {
 #pragma GCC unroll 8
       for (size_t i = 0; i < HARVEST_WORDS; i++)
@@ -108,7 +108,7 @@ ALWAYS_INLINE uint64_t stream_scan(const Object *object, uintptr_t word_address,
 ALWAYS_INLINE Object *stream_words(Stream *stream, bool shared) {
   HeapView heap = stream->heap;
   uint64_t *lane = stream->found, slots = 0;
-  Object *large = NULL;
+  Object *large = nullptr;
   for (; stream->word < stream->end && !large; stream->word += !large) {
     size_t word = stream->word;
     uint64_t found = word_load(&lane[word]), black = heap.marks[word], before = black;

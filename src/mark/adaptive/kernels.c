@@ -4,7 +4,7 @@ const Kernels *const all_kernels[] = {
 #if defined(__x86_64__)
     &avx512_kernels, &avx2_kernels,
 #endif
-    &portable_kernels, NULL};
+    &portable_kernels, nullptr};
 
 const Kernels *kernels_best(void) {
   const Kernels *const *kernels = all_kernels;
@@ -17,7 +17,7 @@ static bool always(void) { return true; }
 ALWAYS_INLINE Object **copy_targets(const Slot *slots, size_t count, Object **out) {
   for (size_t i = 0; i < count; i++) {
     *out = slot_load(&slots[i]);
-    out += *out != NULL;
+    out += *out != nullptr;
   }
   return out;
 }

@@ -70,7 +70,7 @@ typedef struct {
   Object *(*stream)(Stream *stream);
 } Kernels;
 
-/* The fastest first, and NULL last. */
+/* The fastest first, and nullptr last. */
 extern const Kernels *const all_kernels[];
 /* Reads every slot atomically, so it may run beside mutators. */
 extern const Kernels portable_kernels;

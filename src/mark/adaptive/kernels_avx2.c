@@ -12,7 +12,7 @@ static bool supported(void) {
 }
 
 /* For each set of null slots, the order of 32-bit halves that moves the others to the front. */
-static const _Alignas(32) uint32_t packings[1 << PER_VECTOR][2 * PER_VECTOR] = {
+static const alignas(32) uint32_t packings[1 << PER_VECTOR][2 * PER_VECTOR] = {
     {0, 1, 2, 3, 4, 5, 6, 7},
     {2, 3, 4, 5, 6, 7},
     {0, 1, 4, 5, 6, 7},

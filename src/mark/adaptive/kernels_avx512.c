@@ -79,7 +79,7 @@ AVX512 static size_t harvest(Harvest *state, Object **objects, size_t enough) {
     unsigned changed = _mm512_cmpneq_epi64_mask(found, marks);
     if (!changed) continue;
     _mm512_store_si512(&local.heap.marks[local.word], found);
-    _Alignas(64) uint64_t gray[PER_VECTOR];
+    alignas(64) uint64_t gray[PER_VECTOR];
     _mm512_store_si512(gray, _mm512_xor_si512(found, marks));
     for (; changed; changed &= changed - 1) {
       size_t i = (size_t)__builtin_ctz(changed);

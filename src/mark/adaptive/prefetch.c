@@ -98,11 +98,11 @@ ALWAYS_INLINE size_t prefetch_loop(Frontier *frontier, size_t budget, bool alone
 }
 
 size_t prefetch_alone(Frontier *frontier, size_t budget) {
-  return prefetch_loop(frontier, budget, true, NULL);
+  return prefetch_loop(frontier, budget, true, nullptr);
 }
 
 size_t prefetch_together(Frontier *frontier, size_t budget) {
-  return prefetch_loop(frontier, budget, false, NULL);
+  return prefetch_loop(frontier, budget, false, nullptr);
 }
 
 size_t prefetch_drain(Worker *worker, size_t budget, BeforeScan before_scan) {

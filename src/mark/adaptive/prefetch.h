@@ -20,5 +20,5 @@ size_t prefetch_alone(Frontier *frontier, size_t budget);
 size_t prefetch_together(Frontier *frontier, size_t budget);
 
 /* Beside markers and mutators, from the worker's deque, where all that is still gray is afterwards.
- * `before_scan` may be NULL. */
+ * `before_scan` may be nullptr. */
 size_t prefetch_drain(Worker *worker, size_t budget, void (*before_scan)(Worker *, Object *));

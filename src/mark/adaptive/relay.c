@@ -11,10 +11,10 @@ static const char gear[] = "relay";
 enum { LEG_PATIENCE = 3 };
 
 typedef struct {
-  _Alignas(CACHE_LINE) Stream stream;
+  alignas(CACHE_LINE) Stream stream;
   size_t first_chunk, next_chunk, end_chunk;
   size_t origin;  /* the granule that it took to be live */
-  Worker *runner; /* NULL if it never started */
+  Worker *runner; /* nullptr if it never started */
   bool adopted;
 } Leg;
 
@@ -22,7 +22,7 @@ struct Relay {
   Leg legs[MAX_LEGS];
   uint64_t *bitmaps; /* the marks as they were, then what each leg but the first has found */
   _Atomic size_t next_claim;
-  _Alignas(CACHE_LINE) _Atomic bool stop;
+  alignas(CACHE_LINE) _Atomic bool stop;
 };
 
 /* The chunk's first granule that is in the bitmap and not in the marks, or SIZE_MAX. */
@@ -87,7 +87,7 @@ static void leg_task(void *context, unsigned member) {
   worker_turn_to(worker, ACTIVITY_BUSY, gear);
   run_leg(adaptive, &relay->legs[index], worker);
   if (index == 0) atomic_store(&relay->stop, true);
-  worker_turn_to(worker, ACTIVITY_IDLE, NULL);
+  worker_turn_to(worker, ACTIVITY_IDLE, nullptr);
 }
 
 static bool origin_was_found(const Adaptive *adaptive, const Leg *leg) {
@@ -119,7 +119,7 @@ static void settle_task(void *context, unsigned member) {
     else
       settle_chunk(adaptive, SPACE_LEAVES, chunk - slot_chunks);
   }
-  worker_turn_to(worker, ACTIVITY_IDLE, NULL);
+  worker_turn_to(worker, ACTIVITY_IDLE, nullptr);
 }
 
 static void lay_out_legs(Adaptive *adaptive, size_t chunk, uint64_t *lane) {

@@ -38,7 +38,7 @@ typedef struct {
 } Walk;
 
 typedef struct {
-  _Alignas(CACHE_LINE) Walk walks[WALKS];
+  alignas(CACHE_LINE) Walk walks[WALKS];
   size_t walk_count, next_block, end_block;
 } Scout;
 
@@ -50,10 +50,10 @@ struct Scouts {
   Exits *exits; /* by block; relaxed, since a word is a fact about a heap that stands still */
   Scout *scouts;
   /* The leader's own. */
-  _Alignas(CACHE_LINE) uint64_t far_hops;
+  alignas(CACHE_LINE) uint64_t far_hops;
   uint64_t hopping_ns;
   bool started;
-  _Alignas(CACHE_LINE) _Atomic bool out;
+  alignas(CACHE_LINE) _Atomic bool out;
   _Atomic size_t next_block;
   _Atomic uint64_t steps;
 };
@@ -88,7 +88,7 @@ static bool walk_start(Scouts *scouts, Scout *scout, Walk *walk) {
 /* Reads one object, and returns whether the walk goes on. */
 ALWAYS_INLINE bool walk_step(HeapView heap, unsigned block_shift, Walk *walk) {
   Step here = walk->next;
-  const Object *next = NULL;
+  const Object *next = nullptr;
   for (size_t i = 0, count = MIN(here.object->slot_count, WALK_SLOTS); i < count; i++) {
     const Object *target = here.object->slots[i];
     if (!target || target == here.came_from || is_leaf(heap, target)) continue;
@@ -148,7 +148,7 @@ static void scout_task(void *context, unsigned member) {
   while (atomic_load_explicit(&adaptive->scouts->out, memory_order_relaxed) &&
          scout_laps(adaptive, member))
     continue;
-  worker_turn_to(worker, ACTIVITY_IDLE, NULL);
+  worker_turn_to(worker, ACTIVITY_IDLE, nullptr);
 }
 
 /* `spared_hops` are those that the notes have just saved: the leader puts as much back in. */

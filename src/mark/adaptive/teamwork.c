@@ -29,14 +29,14 @@ typedef struct {
 static void clear_task(void *context, unsigned member) {
   Clearing *clearing = context;
   size_t per_row = howmany(clearing->count, CLEAR_WORDS);
-  if (member > 0) worker_turn_to(&clearing->marking->workers[member], ACTIVITY_BUSY, NULL);
+  if (member > 0) worker_turn_to(&clearing->marking->workers[member], ACTIVITY_BUSY, nullptr);
   for (size_t piece;
        (piece = atomic_fetch_add(&clearing->next_piece, 1)) < per_row * clearing->rows;) {
     size_t first = piece % per_row * CLEAR_WORDS;
     memset(clearing->words + piece / per_row * clearing->stride + first, 0,
            MIN(CLEAR_WORDS, clearing->count - first) * sizeof(uint64_t));
   }
-  if (member > 0) worker_turn_to(&clearing->marking->workers[member], ACTIVITY_IDLE, NULL);
+  if (member > 0) worker_turn_to(&clearing->marking->workers[member], ACTIVITY_IDLE, nullptr);
 }
 
 void adaptive_clear(Adaptive *adaptive, uint64_t *words, size_t count, size_t rows, size_t stride) {
@@ -84,7 +84,7 @@ static void mark_while_active(Adaptive *adaptive, Hand *hand) {
   }
   frontier_spill(frontier, 0);
   atomic_store_explicit(&hand->width, 0, memory_order_relaxed);
-  worker_turn_to(frontier->worker, ACTIVITY_IDLE, NULL);
+  worker_turn_to(frontier->worker, ACTIVITY_IDLE, nullptr);
 }
 
 /* The counter protocol, with only the leader active at first. */

@@ -6,8 +6,8 @@
 static void chase_lev_mark(Worker *worker) {
   if (worker->index == 0) worker_shade_roots(worker);
   do {
-    worker_turn_to(worker, ACTIVITY_BUSY, NULL);
-    chase_lev_drain(worker, SIZE_MAX, (ScanPolicy){0});
+    worker_turn_to(worker, ACTIVITY_BUSY, nullptr);
+    chase_lev_drain(worker, SIZE_MAX, (ScanPolicy){});
   } while (steal_or_terminate(worker, 1));
 }
 

@@ -7,7 +7,7 @@
 
 #include "mark/marking.h"
 
-/* Pass constants. NULL means nothing to do, and a plain load. */
+/* Pass constants. nullptr means nothing to do, and a plain load. */
 typedef struct {
   void (*before_scan)(Worker *worker, Object *object);
   Object *(*read_slot)(Worker *worker, Slot *slot);

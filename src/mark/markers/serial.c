@@ -14,7 +14,7 @@ typedef struct {
 static NEVER_INLINE bool stack_grow(Worker *worker, size_t needed) {
   Stack *stack = worker->marking->state;
   bool grown =
-      array_reserve(&stack->objects, &stack->capacity, needed, sizeof(Object *), &(Error){0});
+      array_reserve(&stack->objects, &stack->capacity, needed, sizeof(Object *), &(Error){});
   worker->marking->state_bytes = stack->capacity * sizeof(Object *);
   worker->deque.overflowed |= !grown;
   return grown;
@@ -44,7 +44,7 @@ static void serial_mark(Worker *worker) {
 }
 
 static bool serial_create(Marking *marking, Error *error) {
-  return (marking->state = allocate(1, sizeof(Stack), error)) != NULL;
+  return (marking->state = allocate(1, sizeof(Stack), error)) != nullptr;
 }
 
 static void serial_destroy(Marking *marking) {
@@ -54,7 +54,7 @@ static void serial_destroy(Marking *marking) {
 
 const Marker serial_marker = {
     {"serial", "the textbook loop on one thread",
-     .counters = (Counter *const[]){&widest_gray, NULL}},
+     .counters = (Counter *const[]){&widest_gray, nullptr}},
     .mark = serial_mark,
     .create = serial_create,
     .destroy = serial_destroy,

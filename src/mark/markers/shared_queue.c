@@ -36,7 +36,7 @@ static void shared_queue_mark(Worker *worker) {
     Gray taken[TAKE_BATCH];
     size_t count = pool_take(&marking->pool, taken, TAKE_BATCH, marking->options.threads);
     if (count == 0 && termination_offer(worker)) return;
-    worker_turn_to(worker, ACTIVITY_BUSY, NULL);
+    worker_turn_to(worker, ACTIVITY_BUSY, nullptr);
     for (size_t i = 0; i < count; i++) {
       worker->stats.scanned_objects += !gray_is_range(taken[i]);
       scan(worker, heap, gray_slots(taken[i]), &found);

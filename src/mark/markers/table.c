@@ -5,5 +5,5 @@ const ChoiceTable markers = {"marker", (const Choice *const[]){
                                            &chase_lev_marker.choice,
                                            &shared_queue_marker.choice,
                                            &serial_marker.choice,
-                                           NULL,
+                                           nullptr,
                                        }};

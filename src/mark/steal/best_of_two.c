@@ -1,6 +1,6 @@
 #include "mark/steal/steal.h"
 
-static Worker *choose(Worker *thief, UNUSED unsigned attempt) {
+static Worker *choose(Worker *thief, unsigned) {
   Worker *first = random_victim(thief), *second = random_victim(thief);
   return deque_size(&first->deque) >= deque_size(&second->deque) ? first : second;
 }

@@ -6,6 +6,6 @@ Worker *random_victim(Worker *thief) {
                                                           marking->options.threads - 1)]];
 }
 
-static Worker *choose(Worker *thief, UNUSED unsigned attempt) { return random_victim(thief); }
+static Worker *choose(Worker *thief, unsigned) { return random_victim(thief); }
 
 const StealPolicy random_steal = {{"random", "any other worker"}, choose};

@@ -29,7 +29,7 @@ static bool take_from_victim(Worker *thief, Worker *victim, size_t most) {
 
 bool steal_work(Worker *thief, size_t most) {
   const MarkOptions *options = &thief->marking->options;
-  worker_turn_to(thief, ACTIVITY_STEALING, NULL);
+  worker_turn_to(thief, ACTIVITY_STEALING, nullptr);
   if (take_from_pool(thief)) return true;
   for (unsigned attempt = 0; attempt < ATTEMPTS_PER_VICTIM * (options->threads - 1); attempt++)
     if (take_from_victim(thief, options->steal->choose(thief, attempt), most)) return true;

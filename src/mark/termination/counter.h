@@ -5,7 +5,7 @@
 #include "platform/wait.h"
 
 typedef struct {
-  _Alignas(CACHE_LINE) WaitWord workers;
+  alignas(CACHE_LINE) WaitWord workers;
 } ActiveCount;
 
 /* Makes the caller idle. Returns true if it was the last. */

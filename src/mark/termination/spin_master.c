@@ -9,7 +9,7 @@ enum { VACANT, HELD, AWAITED, OVER };
 
 typedef struct {
   ActiveCount active;
-  _Alignas(CACHE_LINE) WaitWord master;
+  alignas(CACHE_LINE) WaitWord master;
 } SpinMaster;
 
 static void spin_master_reset(void *state, unsigned threads) {

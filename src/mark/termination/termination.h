@@ -25,6 +25,6 @@ static inline void termination_reset(Marking *marking) {
 
 static inline bool termination_offer(Worker *worker) {
   Marking *marking = worker->marking;
-  worker_turn_to(worker, ACTIVITY_IDLE, NULL);
+  worker_turn_to(worker, ACTIVITY_IDLE, nullptr);
   return marking->options.termination->offer(marking->termination_state, worker);
 }

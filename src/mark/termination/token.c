@@ -11,7 +11,7 @@
 enum { EMPTY, OVER, TOKEN };
 
 typedef struct {
-  _Alignas(CACHE_LINE) WaitWord word;
+  alignas(CACHE_LINE) WaitWord word;
 } Mailbox;
 
 static void token_reset(void *state, unsigned threads) {

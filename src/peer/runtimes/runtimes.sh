@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2034
-# What install-peers and grayset-peer agree on.
+# Where programs from conda-forge go, and how they get there.
 
 runtimes=${GRAYSET_RUNTIMES:-${XDG_DATA_HOME:-${HOME:-}/.local/share}/grayset/runtimes}
 [[ $runtimes = /* ]] || runtimes=$PWD/$runtimes
@@ -9,3 +9,12 @@ runtimes=${GRAYSET_RUNTIMES:-${XDG_DATA_HOME:-${HOME:-}/.local/share}/grayset/ru
 oldest_go=1.26
 oldest_java=25
 oldest_ocaml=5.3
+
+# conda_installer JOB: prints the installer's path, or says that the job needs one.
+conda_installer() {
+  type -P micromamba || type -P mamba || type -P conda || {
+    echo "$1 needs micromamba, mamba or conda on PATH. Micromamba is one file and needs" \
+      "no root: see \"Micromamba Installation\" in the Mamba manual." >&2
+    return 1
+  }
+}
