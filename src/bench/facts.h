@@ -5,7 +5,7 @@
 #include "bench/outcome.h"
 #include "bench/plan.h"
 
-/* `build` has the version, commit, compiler and compiler_flags. */
+/* `build` has what only the build itself can tell, such as its commit and compiler. */
 bool facts_gather(const Plan *plan, const Topology *topology, const char *command,
                   const Settings *build, Settings *facts, Error *error);
 

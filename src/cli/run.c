@@ -11,12 +11,14 @@
 #include "cli/run_arguments.h"
 #include "cli/run_terminal.h"
 #include "cli/version.h"
+#include "mark/adaptive/kernels.h"
 
 static bool describe_build(Settings *facts, Error *error) {
   return settings_add(facts, "version", build_version, "", error) &&
          settings_add(facts, "commit", build_commit, "", error) &&
          settings_add(facts, "compiler", build_compiler, "", error) &&
-         settings_add(facts, "compiler_flags", build_compiler_flags, "", error);
+         settings_add(facts, "compiler_flags", build_compiler_flags, "", error) &&
+         settings_add(facts, "adaptive_loops", kernels_best()->name, "", error);
 }
 
 static int refuse(const Error *error) {

@@ -57,7 +57,7 @@ typedef struct {
   /* Adds the targets of a batch of the objects, until there are enough or an object has over
    * RANGE_MIN_SLOTS slots, and prefetches as many more. Returns the number that it read. */
   size_t (*gather)(Object *const *objects, size_t count, Targets *targets);
-  /* Adds the targets of at most RANGE_MIN_SLOTS slots. */
+  /* Adds the targets of 1 to RANGE_MIN_SLOTS slots. */
   void (*gather_slots)(Slots slots, Targets *targets);
   /* Sets the targets' bits in a bitmap that no other thread writes. */
   void (*record)(HeapView heap, const Targets *targets, uint64_t *bitmap);
@@ -72,8 +72,7 @@ typedef struct {
 
 /* The fastest first, and nullptr last. */
 extern const Kernels *const all_kernels[];
-/* Reads every slot atomically, so it may run beside mutators. */
-extern const Kernels portable_kernels;
-extern const Kernels avx512_kernels, avx2_kernels;
+/* The light version uses vectors for bitmaps only. */
+extern const Kernels avx512_kernels, avx2_kernels, avx2_light_kernels, portable_kernels;
 
 const Kernels *kernels_best(void);

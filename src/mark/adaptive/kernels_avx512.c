@@ -57,25 +57,16 @@ AVX512 ALWAYS_INLINE Object **list_bits_compressed(Object *first, uint64_t bits,
   return end;
 }
 
-/* Other workers are writing their lanes. The hardware reads each aligned word of a vector whole,
- * which is all that a relaxed load promises; C has no way to say so but word by word. */
-AVX512 ALWAYS_INLINE __m512i load_lane(const uint64_t *words) {
-#if defined(THREAD_SANITIZER)
-  uint64_t copy[PER_VECTOR];
-  for (unsigned i = 0; i < PER_VECTOR; i++) copy[i] = word_load(&words[i]);
-  return _mm512_loadu_si512(copy);
-#else
-  return _mm512_load_si512(words);
-#endif
-}
-
 AVX512 static size_t harvest(Harvest *state, Object **objects, size_t enough) {
   Harvest local = *state;
   Object **out = objects;
   for (; local.word < local.end && out < objects + enough; local.word += PER_VECTOR) {
     __m512i marks = _mm512_load_si512(&local.heap.marks[local.word]), found = marks;
-    for (unsigned lane = 0; lane < local.lane_count; lane++)
-      found = _mm512_or_si512(found, load_lane(&local.lanes[lane][local.word]));
+    for (unsigned lane = 0; lane < local.lane_count; lane++) {
+      alignas(64) uint64_t copy[HARVEST_WORDS];
+      const void *words = lane_group(&local.lanes[lane][local.word], copy);
+      found = _mm512_or_si512(found, _mm512_load_si512(words));
+    }
     unsigned changed = _mm512_cmpneq_epi64_mask(found, marks);
     if (!changed) continue;
     _mm512_store_si512(&local.heap.marks[local.word], found);

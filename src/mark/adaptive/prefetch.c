@@ -32,6 +32,10 @@ ALWAYS_INLINE void read_slots(Worker *worker, HeapView heap, Slots slots, Unshad
   }
 }
 
+/* How many targets may wait for their marks. One that waits is not on its way from memory, so a
+ * narrow frontier can spare few. */
+static inline size_t may_wait(size_t width) { return MIN(width / 4, MARK_DISTANCE); }
+
 /* Returns the frontier's new tail. */
 ALWAYS_INLINE Object **shade_down_to(HeapView heap, Unshaded *unshaded, size_t left, Object **tail,
                                      bool alone) {
@@ -57,7 +61,7 @@ ALWAYS_INLINE size_t scan_lap(Frontier *frontier, Unshaded *unshaded, size_t bud
     if (before_scan) before_scan(worker, object);
     done += 1 + object->slot_count;
     read_slots(worker, heap, (Slots){object->slots, object->slot_count}, unshaded);
-    tail = shade_down_to(heap, unshaded, MIN((size_t)(tail - head), MARK_DISTANCE), tail, alone);
+    tail = shade_down_to(heap, unshaded, may_wait((size_t)(tail - head)), tail, alone);
     while (fetched < tail && fetched < head + PREFETCH_DISTANCE) __builtin_prefetch(*fetched++);
   }
   worker->stats.scanned_objects += (size_t)(head - frontier->head);
@@ -90,7 +94,7 @@ ALWAYS_INLINE size_t prefetch_loop(Frontier *frontier, size_t budget, bool alone
     done += piece.count
                 ? piece.count
                 : scan_lap(frontier, &unshaded, MIN(budget - done, LAP_WORK), alone, before_scan);
-    size_t left = done < budget ? MIN(frontier_size(frontier), MARK_DISTANCE) : 0;
+    size_t left = done < budget ? may_wait(frontier_size(frontier)) : 0;
     frontier->tail = shade_down_to(frontier->heap, &unshaded, left, frontier->tail, alone);
     frontier_settle(frontier);
   }
