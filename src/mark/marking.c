@@ -67,7 +67,8 @@ Marking *marking_create(Heap *heap, const Topology *topology, const MarkOptions 
   if (!marking) return nullptr;
   marking->heap = heap;
   marking->options = *options;
-  marking->crowded = first_thread + options->threads > topology_facts(topology)->usable_cpus;
+  marking->usable_cpus = topology_facts(topology)->usable_cpus;
+  marking->crowded = first_thread + options->threads > marking->usable_cpus;
   int cpus[MAX_THREADS] = {};
   for (unsigned i = 0; i < options->threads; i++)
     cpus[i] = topology_place(topology, options->pinning, first_thread + i);

@@ -50,6 +50,7 @@ struct Marking {
   MarkOptions options;
   Worker *workers;
   Team *team;
+  unsigned usable_cpus;
   bool crowded;
   void *state;             /* the marker's own */
   size_t state_bytes;      /* how much scratch memory that is */

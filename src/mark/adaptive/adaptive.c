@@ -22,7 +22,7 @@ static size_t used_words(const Heap *heap) {
 }
 
 Tuning adaptive_tuning(const Marking *marking) {
-  unsigned threads = marking->options.threads;
+  unsigned threads = marking->options.threads, runners = MIN(threads, marking->usable_cpus);
   size_t words = heap_words(marking->heap, SPACE_SLOTS).end;
   size_t all_words = used_words(marking->heap);
   return (Tuning){
@@ -49,10 +49,12 @@ Tuning adaptive_tuning(const Marking *marking) {
       .slow_hop_ns = 40,
       /* Waking a thread costs the waker tens of microseconds: more than a small heap's round. */
       .alone_ns = all_words < SMALL_HEAP_WORDS ? 100000 : 0,
+      /* A guess that shared a CPU with another leg would only slow it down. */
+      .runners = runners,
       /* A small bitmap's lines would do little but travel between the cores. */
       .shares_prefetching = threads > 1 && words * threads >= 4 * SMALL_HEAP_WORDS,
       .lanes = MIN(threads, MAX_LANES),
-      .legs = MIN(threads, MAX_LEGS),
+      .legs = MIN(runners, MAX_LEGS),
   };
 }
 

@@ -19,6 +19,7 @@ typedef struct {
   size_t relay_after;   /* chunks that a run has crossed before idle workers start further on */
   uint64_t slow_hop_ns; /* the leader itself scouts only while its hops take at least this long */
   uint64_t alone_ns;    /* it wakes nobody for address order before marking has taken this long */
+  unsigned runners;     /* only this many workers, the first, may take a leg of a relay */
   bool shares_prefetching;
   unsigned lanes, legs;
 } Tuning;

@@ -81,6 +81,7 @@ static void run_leg(Adaptive *adaptive, Leg *leg, Worker *worker) {
 static void leg_task(void *context, unsigned member) {
   Adaptive *adaptive = context;
   Relay *relay = adaptive->relay;
+  if (member >= adaptive->tuning.runners) return;
   size_t index = member == 0 ? 0 : atomic_fetch_add(&relay->next_claim, 1) + 1;
   if (index >= adaptive->tuning.legs) return;
   Worker *worker = &adaptive->marking->workers[member];
