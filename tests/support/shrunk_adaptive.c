@@ -31,6 +31,7 @@ static bool create(Marking *marking, Error *error) {
   tuning.relay_after = up_to_power(1);
   tuning.slow_hop_ns = tuning.alone_ns = 0;
   tuning.shares_prefetching = marking->options.threads > 1;
+  tuning.marks_are_cached = random_below(&choices, 2);
   tuning.runners = marking->options.threads;
   tuning.legs = MIN(tuning.runners, MAX_LEGS);
   tuning.scout_credit = up_to_power(6);

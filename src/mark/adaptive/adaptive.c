@@ -53,6 +53,8 @@ Tuning adaptive_tuning(const Marking *marking) {
       .runners = runners,
       /* A small bitmap's lines would do little but travel between the cores. */
       .shares_prefetching = threads > 1 && words * threads >= 4 * SMALL_HEAP_WORDS,
+      /* Prefetching marks pays only once they take over 2 MiB. */
+      .marks_are_cached = all_words <= 1 << 18,
       .lanes = MIN(threads, MAX_LANES),
       .legs = MIN(runners, MAX_LEGS),
   };
@@ -89,7 +91,7 @@ static void mark_stint(Adaptive *adaptive) {
   worker_turn_to(frontier->worker, ACTIVITY_BUSY, prefetch_gear);
   size_t done =
       width < tuning->narrow && width == frontier_size(frontier) ? scouts_follow(adaptive) : 0;
-  hand->credit += done ? done : prefetch_alone(frontier, tuning->stint);
+  hand->credit += done ? done : prefetch_alone(frontier, tuning->stint, tuning->marks_are_cached);
 }
 
 static void adaptive_mark(Worker *leader) {

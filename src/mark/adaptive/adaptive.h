@@ -20,7 +20,7 @@ typedef struct {
   uint64_t slow_hop_ns; /* the leader itself scouts only while its hops take at least this long */
   uint64_t alone_ns;    /* it wakes nobody for address order before marking has taken this long */
   unsigned runners;     /* only this many workers, the first, may take a leg of a relay */
-  bool shares_prefetching;
+  bool shares_prefetching, marks_are_cached;
   unsigned lanes, legs;
 } Tuning;
 

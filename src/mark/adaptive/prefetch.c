@@ -17,6 +17,12 @@ enum {
 
 typedef void (*BeforeScan)(Worker *, Object *);
 
+typedef enum {
+  SHADE_AT_ONCE, /* alone, with marks that stay in the cache */
+  SHADE_ALONE,
+  SHADE_ATOMICALLY,
+} Shading;
+
 /* A queue of targets. Its entries are kept apart so that the indices can live in registers. */
 typedef struct {
   Object **entries;
@@ -36,22 +42,34 @@ ALWAYS_INLINE void read_slots(Worker *worker, HeapView heap, Slots slots, Unshad
  * narrow frontier can spare few. */
 static inline size_t may_wait(size_t width) { return MIN(width / 4, MARK_DISTANCE); }
 
-/* Returns the frontier's new tail. */
+/* This and the next two return the frontier's new tail. */
+ALWAYS_INLINE Object **shade(HeapView heap, Object *target, Object **tail, Shading shading) {
+  *tail = target;
+  bool was_white = shading == SHADE_ATOMICALLY ? try_mark(heap, target)
+                                               : bitmap_set(heap.marks, granule_of(heap, target));
+  return tail + ((size_t)was_white & (size_t)!is_leaf(heap, target));
+}
+
 ALWAYS_INLINE Object **shade_down_to(HeapView heap, Unshaded *unshaded, size_t left, Object **tail,
-                                     bool alone) {
-  while (unshaded->tail - unshaded->head > left) {
-    Object *target = *tail = unshaded->entries[unshaded->head++ % UNSHADED_CAPACITY];
-    bool was_white =
-        alone ? bitmap_set(heap.marks, granule_of(heap, target)) : try_mark(heap, target);
-    tail += (size_t)was_white & (size_t)!is_leaf(heap, target);
+                                     Shading shading) {
+  while (unshaded->tail - unshaded->head > left)
+    tail = shade(heap, unshaded->entries[unshaded->head++ % UNSHADED_CAPACITY], tail, shading);
+  return tail;
+}
+
+ALWAYS_INLINE Object **shade_at_once(Worker *worker, HeapView heap, Slots slots, Object **tail) {
+  for (size_t i = 0; i < slots.count; i++) {
+    Object *target = slots.first[i];
+    if (target && !worker_seen_lately(worker, target))
+      tail = shade(heap, target, tail, SHADE_AT_ONCE);
   }
   return tail;
 }
 
 /* One object in, one out: misses that are asked for at an even pace overlap with the work, where a
  * burst of them stalls it. Stops before a large object. Returns how much it read. */
-ALWAYS_INLINE size_t scan_lap(Frontier *frontier, Unshaded *unshaded, size_t budget, bool alone,
-                              BeforeScan before_scan) {
+ALWAYS_INLINE size_t scan_lap(Frontier *frontier, Unshaded *unshaded, size_t budget,
+                              Shading shading, BeforeScan before_scan) {
   Worker *worker = frontier->worker;
   HeapView heap = frontier->heap;
   Object **head = frontier->head, **fetched = frontier->fetched, **tail = frontier->tail;
@@ -60,8 +78,13 @@ ALWAYS_INLINE size_t scan_lap(Frontier *frontier, Unshaded *unshaded, size_t bud
     Object *object = *head++;
     if (before_scan) before_scan(worker, object);
     done += 1 + object->slot_count;
-    read_slots(worker, heap, (Slots){object->slots, object->slot_count}, unshaded);
-    tail = shade_down_to(heap, unshaded, may_wait((size_t)(tail - head)), tail, alone);
+    Slots slots = {object->slots, object->slot_count};
+    if (shading == SHADE_AT_ONCE) {
+      tail = shade_at_once(worker, heap, slots, tail);
+    } else {
+      read_slots(worker, heap, slots, unshaded);
+      tail = shade_down_to(heap, unshaded, may_wait((size_t)(tail - head)), tail, shading);
+    }
     while (fetched < tail && fetched < head + PREFETCH_DISTANCE) __builtin_prefetch(*fetched++);
   }
   worker->stats.scanned_objects += (size_t)(head - frontier->head);
@@ -82,7 +105,7 @@ ALWAYS_INLINE Slots next_piece(Frontier *frontier, BeforeScan before_scan) {
   return frontier_take_large(frontier, RANGE_MIN_SLOTS);
 }
 
-ALWAYS_INLINE size_t prefetch_loop(Frontier *frontier, size_t budget, bool alone,
+ALWAYS_INLINE size_t prefetch_loop(Frontier *frontier, size_t budget, Shading shading,
                                    BeforeScan before_scan) {
   Object *entries[UNSHADED_CAPACITY];
   Unshaded unshaded = {entries};
@@ -93,26 +116,27 @@ ALWAYS_INLINE size_t prefetch_loop(Frontier *frontier, size_t budget, bool alone
     read_slots(frontier->worker, frontier->heap, piece, &unshaded);
     done += piece.count
                 ? piece.count
-                : scan_lap(frontier, &unshaded, MIN(budget - done, LAP_WORK), alone, before_scan);
+                : scan_lap(frontier, &unshaded, MIN(budget - done, LAP_WORK), shading, before_scan);
     size_t left = done < budget ? may_wait(frontier_size(frontier)) : 0;
-    frontier->tail = shade_down_to(frontier->heap, &unshaded, left, frontier->tail, alone);
+    frontier->tail = shade_down_to(frontier->heap, &unshaded, left, frontier->tail, shading);
     frontier_settle(frontier);
   }
   return done;
 }
 
-size_t prefetch_alone(Frontier *frontier, size_t budget) {
-  return prefetch_loop(frontier, budget, true, nullptr);
+size_t prefetch_alone(Frontier *frontier, size_t budget, bool marks_are_cached) {
+  return marks_are_cached ? prefetch_loop(frontier, budget, SHADE_AT_ONCE, nullptr)
+                          : prefetch_loop(frontier, budget, SHADE_ALONE, nullptr);
 }
 
 size_t prefetch_together(Frontier *frontier, size_t budget) {
-  return prefetch_loop(frontier, budget, false, nullptr);
+  return prefetch_loop(frontier, budget, SHADE_ATOMICALLY, nullptr);
 }
 
 size_t prefetch_drain(Worker *worker, size_t budget, BeforeScan before_scan) {
   Object *buffer[FRONTIER_BUFFER(DRAIN_LIMIT)];
   Frontier frontier = frontier_in(buffer, DRAIN_LIMIT, worker);
-  size_t done = before_scan ? prefetch_loop(&frontier, budget, false, before_scan)
+  size_t done = before_scan ? prefetch_loop(&frontier, budget, SHADE_ATOMICALLY, before_scan)
                             : prefetch_together(&frontier, budget);
   frontier_spill(&frontier, 0);
   return done;

@@ -14,7 +14,7 @@ enum { PREFETCH_STEAL_MOST = 4096 };
  * slots have been read, and returns how many were. */
 
 /* While no other thread marks, so without atomics. */
-size_t prefetch_alone(Frontier *frontier, size_t budget);
+size_t prefetch_alone(Frontier *frontier, size_t budget, bool marks_are_cached);
 
 /* Beside other markers. */
 size_t prefetch_together(Frontier *frontier, size_t budget);
