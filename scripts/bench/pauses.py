@@ -27,9 +27,11 @@ def describe(ordered: list[int]) -> str:
 def lengths(options: argparse.Namespace) -> None:
     """satb's start and final pauses, against a stop-the-world pause and across heap sizes."""
     workloads = [f"{options.shape}:objects={objects}" for objects in options.objects]
-    small, middle, large = (
-        run(workload, "--mode", "concurrent", *END_TO_END, "--heap-growth", "0.25",
-            "--cycles", options.cycles or "20")["pauses"] for workload in workloads)
+    # In one run the sizes take turns, so a spell of noise cannot pass for growth.
+    rows = run(*workloads, "--mode", "concurrent", *END_TO_END, "--heap-growth", "0.25",
+               "--invocations", "10", "--cycles", options.cycles or "20")["pauses"]
+    small, middle, large = ([row for row in rows if row["workload"] == workload]
+                            for workload in workloads)
     full = statistics.median(durations(run(workloads[1], *ONE_MARKER)["pauses"], "full"))
     print(f"stw on {workloads[1]}: median {full / 1e6:.2f} ms")
     for kind in ("start", "final"):
@@ -53,10 +55,12 @@ def budget(options: argparse.Namespace) -> None:
 
 def memory(options: argparse.Namespace) -> None:
     """The heap against the pacer's goal, and the allocator's footprint, over many cycles."""
+    results = run(f"{options.shape}:objects={options.objects[0]}", *END_TO_END,
+                  "--mode", "concurrent,incremental", "--allocator", "jemalloc",
+                  "--invocations", "1", "--cycles", options.cycles or "1000")
     for mode in ("concurrent", "incremental"):
-        rows = run(f"{options.shape}:objects={options.objects[0]}", "--mode", mode, *END_TO_END,
-                   "--allocator", "jemalloc", "--invocations", "1",
-                   "--cycles", options.cycles or "1000")
+        rows = {name: [row for row in results[name] if row["mode"] == mode]
+                for name in ("counters", "throughput")}
         goals, footprints = ([int(row["value"]) for row in rows["counters"] if row["name"] == name]
                              for name in ("goal_bytes", "footprint_bytes"))
         peaks = [int(row["heap_bytes"]) / goals[0] for row in rows["throughput"]]
