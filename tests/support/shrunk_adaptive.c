@@ -1,6 +1,7 @@
 #include "support/shrunk_adaptive.h"
 
 #include "mark/adaptive/adaptive.h"
+#include "mark/adaptive/relay.h"
 #include "mark/markers/markers.h"
 
 static Random choices;
