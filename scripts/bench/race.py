@@ -5,6 +5,8 @@ import pathlib
 
 from measured import Row, markdown_table, read_results
 
+HEAP_KEYS = ("workload", "objects", "seed", "threads")
+
 
 def milliseconds(row: Row) -> str:
     return f"{float(row['mark_ns']) / 1e6:.1f}" if row["mark_ns"] else row["flags"] or row["status"]
@@ -19,6 +21,13 @@ def line(workload: str, cases: dict[str, Row], markers: list[str]) -> list[str]:
     return [f"`{workload}`", *times, "{:.1f} ({:.1f} to {:.1f})".format(*ratio)]
 
 
+def title(heap: tuple[str, ...], heaps: list[tuple[str, ...]]) -> str:
+    """The workload, and whatever tells it from its other rows."""
+    return heap[0] + "".join(
+        f" {key}={heap[i]}" for i, key in enumerate(HEAP_KEYS)
+        if any(other[0] == heap[0] and other[i] != heap[i] for other in heaps))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=pathlib.Path)
@@ -26,10 +35,11 @@ def main() -> None:
     markers = list(dict.fromkeys(row["marker"] for row in rows))
     heaps: dict[tuple[str, ...], dict[str, Row]] = {}
     for row in rows:
-        heap = tuple(row[key] for key in ("workload", "objects", "seed", "threads"))
+        heap = tuple(row[key] for key in HEAP_KEYS)
         heaps.setdefault(heap, {})[row["marker"]] = row
     print(markdown_table(["Heap", *(f"`{marker}`" for marker in markers), "Speed-up"],
-                         [line(heap[0], cases, markers) for heap, cases in heaps.items()]))
+                         [line(title(heap, list(heaps)), cases, markers)
+                          for heap, cases in heaps.items()]))
 
 
 if __name__ == "__main__":
