@@ -7,6 +7,7 @@ import statistics
 from measured import Row, run
 
 PAUSE_BUDGET_NS = 500_000
+ROUNDS = 10
 ONE_MARKER = ["--marker", "chase-lev", "--threads", "1"]
 END_TO_END = [*ONE_MARKER, "--barrier", "satb", "--mutator", "churn", "--overhead-blocks", "0"]
 
@@ -27,15 +28,17 @@ def describe(ordered: list[int]) -> str:
 def lengths(options: argparse.Namespace) -> None:
     """satb's start and final pauses, against a stop-the-world pause and across heap sizes."""
     workloads = [f"{options.shape}:objects={objects}" for objects in options.objects]
-    # In one run the sizes take turns, so a spell of noise cannot pass for growth.
-    rows = run(*workloads, "--mode", "concurrent", *END_TO_END, "--heap-growth", "0.25",
-               "--invocations", "10", "--cycles", options.cycles or "20")["pauses"]
-    small, middle, large = ([row for row in rows if row["workload"] == workload]
-                            for workload in workloads)
+    sizes: list[list[Row]] = [[] for _ in workloads]
+    # `run` measures one graph after another, so here the sizes take turns: drift is not growth.
+    for _ in range(ROUNDS):
+        for workload, pauses in zip(workloads, sizes):
+            pauses += run(workload, "--mode", "concurrent", *END_TO_END, "--heap-growth", "0.25",
+                          "--invocations", "1", "--cycles", options.cycles or "20")["pauses"]
+    small, middle, large = sizes
     full = statistics.median(durations(run(workloads[1], *ONE_MARKER)["pauses"], "full"))
     print(f"stw on {workloads[1]}: median {full / 1e6:.2f} ms")
     for kind in ("start", "final"):
-        for workload, pauses in zip(workloads, (small, middle, large)):
+        for workload, pauses in zip(workloads, sizes):
             print(f"{kind} on {workload}: {describe(durations(pauses, kind))}")
         growth = p99(durations(large, kind)) / p99(durations(small, kind))
         print(f"{kind}: p99 is 1/{full / p99(durations(middle, kind)):.0f} of the stw pause, and "
@@ -55,12 +58,10 @@ def budget(options: argparse.Namespace) -> None:
 
 def memory(options: argparse.Namespace) -> None:
     """The heap against the pacer's goal, and the allocator's footprint, over many cycles."""
-    results = run(f"{options.shape}:objects={options.objects[0]}", *END_TO_END,
-                  "--mode", "concurrent,incremental", "--allocator", "jemalloc",
-                  "--invocations", "1", "--cycles", options.cycles or "1000")
     for mode in ("concurrent", "incremental"):
-        rows = {name: [row for row in results[name] if row["mode"] == mode]
-                for name in ("counters", "throughput")}
+        rows = run(f"{options.shape}:objects={options.objects[0]}", "--mode", mode, *END_TO_END,
+                   "--allocator", "jemalloc", "--invocations", "1",
+                   "--cycles", options.cycles or "1000")
         goals, footprints = ([int(row["value"]) for row in rows["counters"] if row["name"] == name]
                              for name in ("goal_bytes", "footprint_bytes"))
         peaks = [int(row["heap_bytes"]) / goals[0] for row in rows["throughput"]]
