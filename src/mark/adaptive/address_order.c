@@ -33,7 +33,7 @@ static bool set_down_for_relay(const Scan *scan, size_t chunk) {
       order->chunks - chunk <= order->chunks / 8 ||
       !atomic_compare_exchange_strong(&order->run_chunk, &none, chunk))
     return false;
-  order->run_lane = scan->lane;
+  order->run_lane = scan->lane.bits;
   return true;
 }
 
@@ -53,13 +53,14 @@ static void scan_from(Scan *scan, size_t first) {
 static void round_task(void *context, unsigned member) {
   Adaptive *adaptive = context;
   AddressOrder *order = adaptive->address_order;
-  Scan scan = {adaptive, &adaptive->hands[member].frontier,
-               adaptive->lanes[member % adaptive->tuning.lanes]};
+  Frontier *frontier = &adaptive->hands[member].frontier;
+  Scan scan = {
+      adaptive, frontier, {frontier->heap, adaptive->lanes[member % adaptive->tuning.lanes]}};
   scan_deques(&scan);
   for (size_t chunk; (chunk = atomic_fetch_add(&order->next_chunk, 1)) < order->chunks;)
     scan_from(&scan, chunk);
-  atomic_fetch_add(&order->yield, scan.yield);
-  worker_turn_to(scan.frontier->worker, ACTIVITY_IDLE, nullptr);
+  atomic_fetch_add(&order->yield, scan.lane.slots);
+  worker_turn_to(frontier->worker, ACTIVITY_IDLE, nullptr);
 }
 
 static void queue_gray(const Kernels *kernels, Frontier *frontier, Harvest chunk) {

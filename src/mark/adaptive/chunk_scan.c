@@ -11,6 +11,8 @@ enum {
   /* A pass that reads more bitmap words than this for each object that it finds is thin. Two in a
    * row leave the rest of the chunk to the next round. */
   THIN_PASS_WORDS = 16,
+  /* Listed at a time. */
+  HARVEST_OBJECTS = 256,
 };
 
 static bool lanes_are_shared(const Adaptive *adaptive) {
@@ -29,51 +31,24 @@ bool starts_run(const Adaptive *adaptive, const Object *object) {
   return true;
 }
 
-/* With more workers than lanes. */
-static void claim_targets(const Scan *scan, HeapView heap) {
-  Object *const *targets = scan->targets.objects;
-  for (size_t i = 0; i < scan->targets.count; i++)
-    __builtin_prefetch(&scan->lane[granule_of(heap, targets[i]) / WORD_BITS]);
-  for (size_t i = 0; i < scan->targets.count; i++)
-    bitmap_claim(scan->lane, granule_of(heap, targets[i]));
-}
-
-static void record_targets(Scan *scan) {
-  HeapView heap = scan->frontier->heap;
-  if (likely(!lanes_are_shared(scan->adaptive)))
-    scan->adaptive->kernels->record(heap, &scan->targets, scan->lane);
-  else
-    claim_targets(scan, heap);
-  scan->yield += scan->targets.count;
-  scan->targets.count = 0;
+static const Scanner *scanner_of(const Adaptive *adaptive) {
+  return lanes_are_shared(adaptive) ? &shared_lane_scanner : &adaptive->kernels->scanner;
 }
 
 static void scan_slots(Scan *scan, Slots slots) {
-  for (size_t done = 0; done < slots.count; done += RANGE_MIN_SLOTS) {
-    Slots piece = {slots.first + done, MIN(slots.count - done, RANGE_MIN_SLOTS)};
-    scan->adaptive->kernels->gather_slots(piece, &scan->targets);
-    record_targets(scan);
-  }
-}
-
-/* Takes a batch of objects and adds their targets. False if the oldest is large: it stays. */
-static bool gather_batch(Scan *scan) {
-  Frontier *frontier = scan->frontier;
-  size_t taken =
-      scan->adaptive->kernels->gather(frontier->head, frontier_size(frontier), &scan->targets);
-  frontier->head += taken;
-  frontier->fetched = MIN(frontier->fetched + taken, frontier->tail);
-  frontier->worker->stats.scanned_objects += taken;
-  return taken > 0;
+  if (slots.count > 0) scanner_of(scan->adaptive)->slots(&scan->lane, slots);
 }
 
 static void scan_down_to(Scan *scan, size_t left) {
   Frontier *frontier = scan->frontier;
-  for (frontier_settle(frontier); frontier_size(frontier) > left;) {
-    if (!gather_batch(scan))
+  const Scanner *scanner = scanner_of(scan->adaptive);
+  for (size_t size; frontier_settle(frontier), (size = frontier_size(frontier)) > left;) {
+    size_t taken = scanner->objects(&scan->lane, frontier->head, size, size - left);
+    frontier->head += taken;
+    frontier->fetched = MIN(frontier->fetched + taken, frontier->tail);
+    frontier->worker->stats.scanned_objects += taken;
+    if (taken == 0)
       scan_slots(scan, frontier_take_large(frontier, scan->adaptive->tuning.piece_slots));
-    frontier_settle(frontier);
-    record_targets(scan);
   }
 }
 
@@ -98,8 +73,8 @@ static size_t scan_pass(Scan *scan, Harvest harvest) {
   Frontier *frontier = scan->frontier;
   size_t total = frontier_size(frontier);
   while (harvest.word < harvest.end) {
-    scan_down_to(scan, PREFETCH_DISTANCE + BATCH_OBJECTS);
-    size_t count = scan->adaptive->kernels->harvest(&harvest, frontier->tail, PREFETCH_DISTANCE);
+    scan_down_to(scan, PREFETCH_DISTANCE);
+    size_t count = scan->adaptive->kernels->harvest(&harvest, frontier->tail, HARVEST_OBJECTS);
     frontier->tail += count;
     total += count;
   }
@@ -110,16 +85,16 @@ static size_t scan_pass(Scan *scan, Harvest harvest) {
 /* Batches find only one more object of a run in each pass; a stream follows it to its end. */
 static void scan_run(Scan *scan, Harvest chunk) {
   Frontier *frontier = scan->frontier;
-  Stream stream = {chunk.heap, scan->adaptive->marking->heap->starts,
-                   scan->lane, lanes_are_shared(scan->adaptive),
-                   chunk.word, chunk.end};
+  Stream stream = {chunk.heap,      scan->adaptive->marking->heap->starts,
+                   scan->lane.bits, lanes_are_shared(scan->adaptive),
+                   chunk.word,      chunk.end};
   scan_down_to(scan, 0);
   for (Object *large; (large = scan->adaptive->kernels->stream(&stream)); stream.objects--) {
     *frontier->tail++ = large;
     scan_down_to(scan, 0);
   }
   frontier->worker->stats.scanned_objects += stream.objects;
-  scan->yield += stream.slots;
+  scan->lane.slots += stream.slots;
 }
 
 /* Passes over the chunk again while it is in cache. */
@@ -138,7 +113,7 @@ bool scan_chunk(Scan *scan, size_t chunk) {
     thin = scan_pass(scan, rest) * THIN_PASS_WORDS < whole.end - whole.word;
     if (last && thin) return false;
     /* Other lanes can wait for the next round: reading them takes their lines from their owners. */
-    whole.lanes = &scan->lane;
+    whole.lanes = &scan->lane.bits;
     whole.lane_count = 1;
   }
 }

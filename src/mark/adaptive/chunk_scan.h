@@ -8,9 +8,7 @@ extern const char address_order_gear[];
 typedef struct {
   Adaptive *adaptive;
   Frontier *frontier;
-  uint64_t *lane;
-  uint64_t yield; /* slots read: a bound on what this left gray */
-  Targets targets;
+  Lane lane;
 } Scan;
 
 static inline size_t chunks_in(const Adaptive *adaptive, SpaceKind space) {

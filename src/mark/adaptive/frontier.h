@@ -9,7 +9,7 @@
 
 enum {
   /* What a step may add beyond the frontier's limit. */
-  FRONTIER_SLACK = TARGETS_CAPACITY + HARVEST_SLACK,
+  FRONTIER_SLACK = 2 * RANGE_MIN_SLOTS + HARVEST_SLACK,
 };
 
 /* The length of the buffer for a frontier that holds `limit` objects. */

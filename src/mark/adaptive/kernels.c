@@ -1,38 +1,26 @@
-#include "mark/adaptive/kernel_loops.h"
+#include "mark/adaptive/harvest_loop.h"
+#include "mark/adaptive/scan_loops.h"
+#include "mark/adaptive/stream_loop.h"
 
 const Kernels *const all_kernels[] = {
 #if defined(__x86_64__)
-    &avx512_kernels, &avx2_kernels, &avx2_light_kernels,
+    &avx512_kernels, &avx2_kernels,
 #endif
     &portable_kernels, nullptr};
 
-/* The first Zen runs a 256-bit instruction as two or more, and marks a quarter slower with them. */
-static bool suits(const Kernels *kernels) {
-#if defined(__x86_64__)
-  if (kernels == &avx2_kernels && __builtin_cpu_is("znver1")) return false;
-#endif
-  return kernels->supported();
-}
-
 const Kernels *kernels_best(void) {
   const Kernels *const *kernels = all_kernels;
-  while (!suits(*kernels)) kernels++;
+  while (!(*kernels)->supported()) kernels++;
   return *kernels;
 }
 
 static bool always(void) { return true; }
 
-static size_t gather(Object *const *objects, size_t count, Targets *targets) {
-  return gather_loop(objects, count, targets, copy_scalar);
+static size_t scan(Lane *lane, Object *const *objects, size_t count, size_t wanted) {
+  return scan_at_once(lane, objects, count, wanted);
 }
 
-static void gather_slots(Slots slots, Targets *targets) {
-  gather_slots_loop(slots, targets, copy_scalar);
-}
-
-static void record(HeapView heap, const Targets *targets, uint64_t *bitmap) {
-  record_scalar_loop(heap, targets, bitmap);
-}
+static void scan_slots(Lane *lane, Slots slots) { scan_slots_at_once(lane, slots); }
 
 ALWAYS_INLINE unsigned find_gray(const Harvest *harvest, uint64_t *gray) {
   unsigned changed = 0;
@@ -53,5 +41,26 @@ static size_t harvest(Harvest *state, Object **objects, size_t enough) {
 
 static Object *stream(Stream *state) { return stream_loop(state); }
 
-const Kernels portable_kernels = {"portable", always,  gather, gather_slots,
-                                  record,     harvest, stream};
+const Kernels portable_kernels = {"portable", always, {scan, scan_slots}, harvest, stream};
+
+ALWAYS_INLINE Object **copy_targets(const Slot *slots, size_t count, Object **out) {
+  for (size_t i = 0; i < count; i++) out += (*out = slots[i]) != nullptr;
+  return out;
+}
+
+/* An atomic holds up all that follows it, so every line is asked for first. */
+ALWAYS_INLINE void claim_targets(const Lane *lane, Object *const *targets, size_t count) {
+  for (size_t i = 0; i < count; i++)
+    __builtin_prefetch(&lane->bits[granule_of(lane->heap, targets[i]) / WORD_BITS]);
+  for (size_t i = 0; i < count; i++) bitmap_claim(lane->bits, granule_of(lane->heap, targets[i]));
+}
+
+static size_t scan_shared(Lane *lane, Object *const *objects, size_t count, size_t wanted) {
+  return scan_batch(lane, objects, count, wanted, copy_targets, claim_targets);
+}
+
+static void scan_slots_shared(Lane *lane, Slots slots) {
+  scan_slots_in_batches(lane, slots, copy_targets, claim_targets);
+}
+
+const Scanner shared_lane_scanner = {scan_shared, scan_slots_shared};

@@ -1,4 +1,6 @@
-#include "mark/adaptive/kernel_loops.h"
+#include "mark/adaptive/harvest_loop.h"
+#include "mark/adaptive/scan_loops.h"
+#include "mark/adaptive/stream_loop.h"
 
 #if defined(__x86_64__)
 #include <immintrin.h>
@@ -29,16 +31,37 @@ AVX512 ALWAYS_INLINE Object **copy_targets(const Slot *slots, size_t count, Obje
   return append_non_null(_mm512_maskz_loadu_epi64(wanted, slots - back), out);
 }
 
-AVX512 static size_t gather(Object *const *objects, size_t count, Targets *targets) {
-  return gather_loop(objects, count, targets, copy_targets);
+static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a word's low bits are its first byte");
+
+/* By bytes: neighbours would wait for each other's stores to a whole word. */
+ALWAYS_INLINE void byte_set(uint8_t *byte, uint8_t mask) {
+  __atomic_store_n(byte, __atomic_load_n(byte, __ATOMIC_RELAXED) | mask, __ATOMIC_RELAXED);
 }
 
-AVX512 static void gather_slots(Slots slots, Targets *targets) {
-  gather_slots_loop(slots, targets, copy_targets);
+/* Works out every address first, so that setting a bit is a load, an or and a store. */
+AVX512 ALWAYS_INLINE void record_targets(const Lane *lane, Object *const *targets, size_t count) {
+  typedef uintptr_t Vector __attribute__((vector_size(32), aligned(8), may_alias));
+  alignas(CACHE_LINE) uint8_t *bytes[TARGETS_CAPACITY];
+  alignas(CACHE_LINE) uintptr_t masks[TARGETS_CAPACITY];
+  uintptr_t base = (uintptr_t)lane->heap.base, bits = (uintptr_t)lane->bits;
+#pragma GCC unroll 2
+  for (size_t i = 0; i < count; i += sizeof(Vector) / sizeof(uintptr_t)) {
+    Vector granules = (*(const Vector *)&targets[i] - base) >> GRANULE_SHIFT;
+    *(Vector *)&bytes[i] = (granules >> 3) + bits;
+    *(Vector *)&masks[i] = 1 << (granules & 7);
+  }
+#pragma GCC unroll 8
+  for (size_t i = 0; i < count; i++) __builtin_prefetch(bytes[i], 1);
+#pragma GCC unroll 8
+  for (size_t i = 0; i < count; i++) byte_set(bytes[i], masks[i]);
 }
 
-AVX512 static void record(HeapView heap, const Targets *targets, uint64_t *bitmap) {
-  record_loop(heap, targets, bitmap);
+AVX512 static size_t scan(Lane *lane, Object *const *objects, size_t count, size_t wanted) {
+  return scan_batch(lane, objects, count, wanted, copy_targets, record_targets);
+}
+
+AVX512 static void scan_slots(Lane *lane, Slots slots) {
+  scan_slots_in_batches(lane, slots, copy_targets, record_targets);
 }
 
 AVX512 ALWAYS_INLINE Object **list_bits_compressed(Object *first, uint64_t bits, Object **out) {
@@ -83,5 +106,5 @@ AVX512 static size_t harvest(Harvest *state, Object **objects, size_t enough) {
 
 AVX512 static Object *stream(Stream *state) { return stream_loop(state); }
 
-const Kernels avx512_kernels = {"avx512", supported, gather, gather_slots, record, harvest, stream};
+const Kernels avx512_kernels = {"avx512", supported, {scan, scan_slots}, harvest, stream};
 #endif
