@@ -10,7 +10,7 @@ enum {
   NEIGHBOUR_BYTES = 4096,
   /* A pass that reads more bitmap words than this for each object that it finds is thin. Two in a
    * row leave the rest of the chunk to the next round. */
-  THIN_PASS_WORDS = 16,
+  THIN_PASS_WORDS = 2,
   /* Listed at a time. */
   HARVEST_OBJECTS = 256,
 };
