@@ -1,14 +1,14 @@
 /* `adaptive` with its thresholds shrunk, so that small heaps make it change gear all the time. */
 #include <string.h>
 
-#include "mark/adaptive/adaptive.h"
+#include "mark/adaptive/trails.h"
 #include "mark/markers/markers.h"
 #include "support/marked_heap.h"
 #include "support/shrunk_adaptive.h"
 #include "support/test.h"
 
-enum { PREFETCH, ADDRESS_ORDER, SCOUT, RELAY };
-static const char *const gears[] = {"prefetch", "address-order", "scout", "relay"};
+enum { PREFETCH, ADDRESS_ORDER, SCOUT, RELAY, TRAILS };
+static const char *const gears[] = {"prefetch", "address-order", "scout", "relay", "trails"};
 
 /* The index in `gears`, or -1. */
 static int gear_of(const Span *span) {
@@ -30,8 +30,9 @@ static void count_changes(const Worker *leader, unsigned changes[][COUNT_OF(gear
 TEST(every_change_of_gear_keeps_the_marks_right) {
   static const unsigned thread_counts[] = {1, 2, 2, 3, 8, 20};
   unsigned changes[COUNT_OF(gears)][COUNT_OF(gears)] = {{0}};
-  for (uint64_t seed = 0; seed < 400; seed++) {
-    TestHeap *heap = test_heap_of(random_graph(seed, 8000), seed % 2 ? "bump" : "jemalloc");
+  for (uint64_t seed = 0; seed < 800; seed++) {
+    Graph graph = seed < 400 ? random_graph(seed, 8000) : random_lists(seed);
+    TestHeap *heap = test_heap_of(graph, seed % 2 ? "bump" : "jemalloc");
     MarkOptions options =
         test_mark_options("adaptive", thread_counts[seed % COUNT_OF(thread_counts)]);
     options.marker = shrunk_adaptive(seed);
@@ -47,6 +48,9 @@ TEST(every_change_of_gear_keeps_the_marks_right) {
     marking_destroy(marking);
     test_heap_free(heap);
   }
+  assert_true(changes[SCOUT][TRAILS] > 0);
+  assert_true(changes[TRAILS][PREFETCH] > 0);
+  assert_true(changes[TRAILS][ADDRESS_ORDER] > 0);
   static const int wanted[][2] = {
       {PREFETCH, ADDRESS_ORDER}, {PREFETCH, SCOUT}, {ADDRESS_ORDER, RELAY}};
   for (size_t i = 0; i < COUNT_OF(wanted); i++) {
@@ -81,7 +85,8 @@ TEST(a_relay_is_right_whether_or_not_its_guesses_are) {
 
 TEST(scratch_memory_stays_under_a_quarter_of_the_heap_and_2_mib_a_thread) {
   static const char *const workloads[] = {"random:objects=2m", "hash:objects=2m,size=16",
-                                          "chain:objects=1k"};
+                                          "chain:objects=1k",
+                                          "lru:objects=2m,size=16,layout=shuffled"};
   for (size_t i = 0; i < COUNT_OF(workloads); i++) {
     for (unsigned threads = 2; threads <= 64; threads *= 32) {
       uint64_t heap_bytes, scratch_bytes = mark(workloads[i], threads, &heap_bytes).scratch_bytes;
@@ -95,12 +100,47 @@ TEST(a_lone_leader_speculates_in_proportion_to_what_it_marks) {
   assert_in_range(result.speculated_objects, 0, 16 * result.scanned_objects);
 }
 
+TEST(scouts_walk_a_doubly_linked_list_once_and_not_both_ways) {
+  MarkResult result = mark("lru:objects=2m,layout=shuffled", 2, nullptr);
+  assert_in_range(result.speculated_objects, 0, result.scanned_objects * 5 / 4);
+}
+
+TEST(a_trail_turns_black_only_if_it_is_whole_and_its_splitter_and_exits_are_marked) {
+  enum { WHOLE = 1, SPLITTER = 2, FIRST_EXIT = 4, SECOND_EXIT = 8, ALL = 15, PASSED = 1500 };
+  TestHeap *heap = test_heap("chain:objects=1k");
+  MarkOptions options = test_mark_options("adaptive", 1);
+  Error error;
+  for (unsigned holds = 0; holds <= ALL; holds++) {
+    Marking *marking = marking_create(heap->built.heap, test_topology(), &options, 0, &error);
+    Trails trails = {};
+    assert_succeeds(marking && trails_create(&trails, marking->state, 4096, &error), &error);
+    Exits exits[] = {(holds & WHOLE ? WHOLE_WALK : 0) | (Exits)2 << EXIT_BITS | 3, 0, 0};
+    Notes notes = {heap_view(heap->built.heap), 4, COUNT_OF(exits), exits};
+    heap_clear_marks(heap->built.heap);
+    for (size_t block = 0; block < notes.blocks; block++)
+      if (holds & SPLITTER << block)
+        bitmap_set(notes.heap.marks, splitter_granule(notes.block_shift, block));
+    SpareStretches spare = {};
+    trails_extend(&trails, &spare, splitter_granule(notes.block_shift, 0))->granules[1] = PASSED;
+    trails_give_back(&trails, &spare);
+    marking_begin(marking);
+    trails_mark(&trails, &notes, marking->state);
+    assert_int_equal(bitmap_test(notes.heap.marks, PASSED), holds == ALL);
+    trails_destroy(&trails);
+    marking_destroy(marking);
+  }
+  test_heap_free(heap);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(every_change_of_gear_keeps_the_marks_right),
       cmocka_unit_test(a_relay_is_right_whether_or_not_its_guesses_are),
       cmocka_unit_test(scratch_memory_stays_under_a_quarter_of_the_heap_and_2_mib_a_thread),
       cmocka_unit_test(a_lone_leader_speculates_in_proportion_to_what_it_marks),
+      cmocka_unit_test(scouts_walk_a_doubly_linked_list_once_and_not_both_ways),
+      cmocka_unit_test(
+          a_trail_turns_black_only_if_it_is_whole_and_its_splitter_and_exits_are_marked),
   };
   return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -98,6 +98,32 @@ Graph random_graph(uint64_t seed, uint32_t most_objects) {
   return graph;
 }
 
+Graph random_lists(uint64_t seed) {
+  Random random = {random_mix(seed)};
+  uint32_t entries = 100 + random_below(&random, 3000), objects = 2 * entries;
+  uint32_t slots = 1 + random_below(&random, 4), rarity = 2 + random_below(&random, 500);
+  uint32_t stride = 7919, value_slots = random_below(&random, 2);
+  Graph graph;
+  assert_succeeds(graph_create(&graph, objects, (uint64_t)objects * (slots + 9), 1, &error),
+                  &error);
+  graph.slots = graph.root[0] = 0;
+  for (uint32_t i = 0; i < objects; i++) {
+    bool odd = random_below(&random, rarity) == 0;
+    uint32_t targets[] = {(i + stride) % entries, (i + entries - stride % entries) % entries,
+                          entries + i, objects - 1};
+    uint32_t count = i < entries ? slots + 9 * (odd && random_below(&random, 2)) : value_slots;
+    for (uint32_t slot = 0; slot < count; slot++) {
+      uint32_t target = i < entries && slot < slots ? targets[slot] : objects - 1;
+      if (odd && slot == count - 1)
+        target = random_below(&random, 4) ? random_below(&random, objects) : GRAPH_NULL;
+      graph.target[graph.slots++] = target;
+    }
+    graph.size[i] = 0;
+    graph.first_slot[i + 1] = graph.slots;
+  }
+  return graph;
+}
+
 MarkOptions test_mark_options(const char *marker, unsigned threads) {
   return (MarkOptions){choice_find(&markers, marker, &error),
                        threads,

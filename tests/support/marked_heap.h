@@ -21,6 +21,8 @@ uint64_t live_objects_with_slots(const TestHeap *heap);
 
 /* A seeded graph of up to `most_objects`: lists, runs, wide parts, large arrays, nulls, garbage. */
 Graph random_graph(uint64_t seed, uint32_t most_objects);
+/* Shuffled lists, linked one way or both, some dead, with values, a class, and rare side exits. */
+Graph random_lists(uint64_t seed);
 
 /* The defaults, unpinned. */
 MarkOptions test_mark_options(const char *marker, unsigned threads);

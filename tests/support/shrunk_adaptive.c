@@ -1,7 +1,6 @@
 #include "support/shrunk_adaptive.h"
 
 #include "mark/adaptive/adaptive.h"
-#include "mark/adaptive/relay.h"
 #include "mark/markers/markers.h"
 
 static Random choices;
@@ -34,9 +33,9 @@ static bool create(Marking *marking, Error *error) {
   tuning.shares_prefetching = marking->options.threads > 1;
   tuning.marks_are_cached = random_below(&choices, 2);
   tuning.runners = marking->options.threads;
-  tuning.legs = MIN(tuning.runners, MAX_LEGS);
   tuning.scout_credit = up_to_power(6);
   tuning.block_shift = (unsigned)up_to_power(3);
+  tuning.trail_bytes = 4096 * up_to_power(8);
   if (random_below(&choices, 4) == 0) tuning.lanes = 1 + random_below(&choices, tuning.lanes);
   return adaptive_create(marking, &tuning, supported_kernels(), error);
 }

@@ -14,6 +14,9 @@ enum {
   FRONTIER_LIMIT = 64000,
   /* The bitmap of 8 MiB of objects. */
   SMALL_HEAP_WORDS = 1 << 13,
+  /* A bitmap is 1/128 of the heap. Lanes, legs and trails share this many, which leaves room for
+   * notes and deques within a quarter. */
+  SCRATCH_BITMAPS = 28,
 };
 
 static size_t used_words(const Heap *heap) {
@@ -25,6 +28,7 @@ Tuning adaptive_tuning(const Marking *marking) {
   unsigned threads = marking->options.threads, runners = MIN(threads, marking->usable_cpus);
   size_t words = heap_words(marking->heap, SPACE_SLOTS).end;
   size_t all_words = used_words(marking->heap);
+  unsigned lanes = MIN(threads, MAX_LANES);
   return (Tuning){
       /* Some 5 us: a decision costs about 1% of that. */
       .stint = 2048,
@@ -42,7 +46,10 @@ Tuning adaptive_tuning(const Marking *marking) {
       .piece_slots = 1 << 13,
       /* Some 100 us of misses, or more when the scouts' notes take longer than that to clear. */
       .scout_credit = MAX(words / 256, 512),
-      .block_shift = 8,
+      /* A small heap needs more splitters than there are walks. */
+      .block_shift = all_words < SMALL_HEAP_WORDS ? 7 : 8,
+      .trail_bytes =
+          (SCRATCH_BITMAPS - lanes - MIN(runners, MAX_LEGS)) * all_words * sizeof(uint64_t),
       /* Each chunk of a run is evidence of more to come. */
       .relay_after = 4,
       /* Scouting an object and marking it later cost about half of this. */
@@ -55,8 +62,7 @@ Tuning adaptive_tuning(const Marking *marking) {
       .shares_prefetching = threads > 1 && words * threads >= 4 * SMALL_HEAP_WORDS,
       /* Prefetching marks pays only once they take over 2 MiB. */
       .marks_are_cached = all_words <= 1 << 18,
-      .lanes = MIN(threads, MAX_LANES),
-      .legs = MIN(runners, MAX_LEGS),
+      .lanes = lanes,
   };
 }
 
@@ -109,7 +115,7 @@ static void adaptive_mark(Worker *leader) {
   worker_shade_roots(leader);
   frontier->deferred_slots = marking->heap->root_count;
   while (frontier_has_work(frontier)) mark_stint(adaptive);
-  scouts_recall(adaptive);
+  scouts_finish(adaptive);
 }
 
 void *adaptive_map(Adaptive *adaptive, size_t bytes, Error *error) {

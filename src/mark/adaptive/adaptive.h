@@ -16,12 +16,13 @@ typedef struct {
   size_t piece_slots;   /* an array longer than this is shared in address order; a power of two */
   size_t scout_credit;  /* far hops that earn scouts */
   unsigned block_shift; /* a block of 2^this granules has at most one splitter */
+  size_t trail_bytes;   /* room for the objects that scouts pass */
   size_t relay_after;   /* chunks that a run has crossed before idle workers start further on */
   uint64_t slow_hop_ns; /* the leader itself scouts only while its hops take at least this long */
   uint64_t alone_ns;    /* it wakes nobody for address order before marking has taken this long */
   unsigned runners;     /* only this many workers, the first, may take a leg of a relay */
   bool shares_prefetching, marks_are_cached;
-  unsigned lanes, legs;
+  unsigned lanes;
 } Tuning;
 
 /* What a worker keeps from one task to the next. */
@@ -67,7 +68,7 @@ static inline size_t adaptive_bitmap_words(const Adaptive *adaptive) {
 /* The leader calls these. */
 
 /* Runs the task itself, beside whichever others wake in time. */
-void adaptive_with_team(Adaptive *adaptive, Task task);
+void adaptive_with_team(Adaptive *adaptive, Task task, void *context);
 /* Zeroes `rows` stretches of `count` words, `stride` apart; in parallel when that is a lot. */
 void adaptive_clear(Adaptive *adaptive, uint64_t *words, size_t count, size_t rows, size_t stride);
 /* Marks in the prefetch gear with the whole team, until nothing is gray or another gear would do

@@ -29,7 +29,7 @@ bool address_order_suits(const Adaptive *adaptive, const Hand *hand, unsigned wo
 static bool set_down_for_relay(const Scan *scan, size_t chunk) {
   AddressOrder *order = scan->adaptive->address_order;
   size_t none = 0;
-  if (scan->adaptive->tuning.legs < 2 || atomic_load(&order->next_chunk) < order->chunks ||
+  if (relay_legs(scan->adaptive) < 2 || atomic_load(&order->next_chunk) < order->chunks ||
       order->chunks - chunk <= order->chunks / 8 ||
       !atomic_compare_exchange_strong(&order->run_chunk, &none, chunk))
     return false;
@@ -70,23 +70,17 @@ static void queue_gray(const Kernels *kernels, Frontier *frontier, Harvest chunk
   }
 }
 
-static void mark_leaves(Harvest chunk) {
-  for (unsigned lane = 0; lane < chunk.lane_count; lane++)
-    chunk_merge(&chunk, chunk.heap.marks, chunk.lanes[lane]);
-}
-
 /* Afterwards every bit of every lane is in the marks, so the lanes can be reused as they are. */
 static void leave_task(void *context, unsigned member) {
   Adaptive *adaptive = context;
   AddressOrder *order = adaptive->address_order;
   Frontier *frontier = &adaptive->hands[member].frontier;
-  size_t chunks = order->chunks + chunks_in(adaptive, SPACE_LEAVES);
   worker_turn_to(frontier->worker, ACTIVITY_BUSY, address_order_gear);
-  for (size_t chunk; (chunk = atomic_fetch_add(&order->next_chunk, 1)) < chunks;) {
-    if (chunk < order->chunks)
-      queue_gray(adaptive->kernels, frontier, chunk_of(adaptive, SPACE_SLOTS, chunk));
+  for (Harvest chunk; chunk_claim(adaptive, &order->next_chunk, &chunk);) {
+    if (chunk_has_slots(adaptive, &chunk))
+      queue_gray(adaptive->kernels, frontier, chunk);
     else
-      mark_leaves(chunk_of(adaptive, SPACE_LEAVES, chunk - order->chunks));
+      chunk_mark_lanes(&chunk);
   }
   worker_turn_to(frontier->worker, ACTIVITY_IDLE, nullptr);
 }
@@ -96,7 +90,7 @@ static void run_round(Adaptive *adaptive, Task task) {
   atomic_store(&order->next_chunk, 0);
   atomic_store(&order->yield, 0);
   atomic_store(&order->run_chunk, 0);
-  adaptive_with_team(adaptive, task);
+  adaptive_with_team(adaptive, task, adaptive);
 }
 
 static uint64_t take_deferred_slots(Adaptive *adaptive) {
@@ -117,15 +111,19 @@ static uint64_t scan_round(Adaptive *adaptive) {
   return run_chunk ? yield + relay_run(adaptive, run_chunk, order->run_lane) : yield;
 }
 
-void address_order_mark(Adaptive *adaptive) {
+void address_order_prepare_lanes(Adaptive *adaptive) {
   AddressOrder *order = adaptive->address_order;
-  worker_turn_to(adaptive->marking->workers, ACTIVITY_BUSY, address_order_gear);
   for (SpaceKind space = 0; space < SPACES && !order->lanes_are_clear; space++) {
     WordRange words = adaptive->words[space];
     adaptive_clear(adaptive, adaptive->lanes[0] + words.begin, words.end - words.begin,
                    adaptive->tuning.lanes, adaptive_bitmap_words(adaptive));
   }
   order->lanes_are_clear = true;
+}
+
+void address_order_mark(Adaptive *adaptive) {
+  worker_turn_to(adaptive->marking->workers, ACTIVITY_BUSY, address_order_gear);
+  address_order_prepare_lanes(adaptive);
   take_deferred_slots(adaptive);
   while (scan_round(adaptive) >= adaptive->tuning.wide) continue;
   run_round(adaptive, leave_task);

@@ -23,11 +23,32 @@ static inline Harvest chunk_of(const Adaptive *adaptive, SpaceKind space, size_t
                    first, MIN(first + adaptive->tuning.chunk_words, adaptive->words[space].end)};
 }
 
+/* The next chunk of either space that nobody has claimed. False when there is none. */
+static inline bool chunk_claim(const Adaptive *adaptive, _Atomic size_t *claims, Harvest *chunk) {
+  size_t index = atomic_fetch_add(claims, 1);
+  for (SpaceKind space = 0; space < SPACES; index -= chunks_in(adaptive, space++)) {
+    if (index >= chunks_in(adaptive, space)) continue;
+    *chunk = chunk_of(adaptive, space, index);
+    return true;
+  }
+  return false;
+}
+
+static inline bool chunk_has_slots(const Adaptive *adaptive, const Harvest *chunk) {
+  return chunk->word < adaptive->words[SPACE_SLOTS].end;
+}
+
 /* into |= from, over a chunk of two bitmaps that nobody else is using. */
 static inline void chunk_merge(const Harvest *chunk, uint64_t *restrict into,
                                const uint64_t *restrict from) {
   for (size_t group = chunk->word, end = chunk->end; group < end; group += HARVEST_WORDS)
     for (size_t i = 0; i < HARVEST_WORDS; i++) into[group + i] |= from[group + i];
+}
+
+/* Blackens what the lanes hold, without a scan. */
+static inline void chunk_mark_lanes(const Harvest *chunk) {
+  for (unsigned lane = 0; lane < chunk->lane_count; lane++)
+    chunk_merge(chunk, chunk->heap.marks, chunk->lanes[lane]);
 }
 
 /* Whether each of the next objects refers to a neighbour, as in a list that was built in order. */

@@ -83,7 +83,7 @@ static void leg_task(void *context, unsigned member) {
   Relay *relay = adaptive->relay;
   if (member >= adaptive->tuning.runners) return;
   size_t index = member == 0 ? 0 : atomic_fetch_add(&relay->next_claim, 1) + 1;
-  if (index >= adaptive->tuning.legs) return;
+  if (index >= relay_legs(adaptive)) return;
   Worker *worker = &adaptive->marking->workers[member];
   worker_turn_to(worker, ACTIVITY_BUSY, gear);
   run_leg(adaptive, &relay->legs[index], worker);
@@ -97,13 +97,14 @@ static bool origin_was_found(const Adaptive *adaptive, const Leg *leg) {
   return false;
 }
 
-static void settle_chunk(const Adaptive *adaptive, SpaceKind space, size_t index) {
+static void settle_chunk(const Adaptive *adaptive, Harvest chunk) {
   const Relay *relay = adaptive->relay;
-  Harvest chunk = chunk_of(adaptive, space, index);
-  for (const Leg *leg = relay->legs + 1; leg < relay->legs + adaptive->tuning.legs; leg++) {
+  size_t index = chunk.word / adaptive->tuning.chunk_words;
+  for (const Leg *leg = relay->legs + 1; leg < relay->legs + relay_legs(adaptive); leg++) {
     if (leg->adopted)
       chunk_merge(&chunk, relay->legs[0].stream.found, leg->stream.found);
-    else if (space == SPACE_SLOTS && leg->first_chunk <= index && index < leg->next_chunk)
+    else if (chunk_has_slots(adaptive, &chunk) && leg->first_chunk <= index &&
+             index < leg->next_chunk)
       copy_chunk(chunk, chunk.heap.marks, relay->bitmaps);
   }
 }
@@ -111,21 +112,15 @@ static void settle_chunk(const Adaptive *adaptive, SpaceKind space, size_t index
 static void settle_task(void *context, unsigned member) {
   Adaptive *adaptive = context;
   Worker *worker = &adaptive->marking->workers[member];
-  size_t slot_chunks = chunks_in(adaptive, SPACE_SLOTS),
-         chunks = slot_chunks + chunks_in(adaptive, SPACE_LEAVES);
   worker_turn_to(worker, ACTIVITY_BUSY, gear);
-  for (size_t chunk; (chunk = atomic_fetch_add(&adaptive->relay->next_claim, 1)) < chunks;) {
-    if (chunk < slot_chunks)
-      settle_chunk(adaptive, SPACE_SLOTS, chunk);
-    else
-      settle_chunk(adaptive, SPACE_LEAVES, chunk - slot_chunks);
-  }
+  for (Harvest chunk; chunk_claim(adaptive, &adaptive->relay->next_claim, &chunk);)
+    settle_chunk(adaptive, chunk);
   worker_turn_to(worker, ACTIVITY_IDLE, nullptr);
 }
 
 static void lay_out_legs(Adaptive *adaptive, size_t chunk, uint64_t *lane) {
   const Heap *heap = adaptive->marking->heap;
-  size_t legs = adaptive->tuning.legs, ahead = chunks_in(adaptive, SPACE_SLOTS) - chunk;
+  size_t legs = relay_legs(adaptive), ahead = chunks_in(adaptive, SPACE_SLOTS) - chunk;
   for (size_t i = 0; i < legs; i++) {
     size_t first = chunk + howmany(ahead * i, legs);
     uint64_t *found =
@@ -142,10 +137,10 @@ uint64_t relay_run(Adaptive *adaptive, size_t chunk, uint64_t *lane) {
   lay_out_legs(adaptive, chunk, lane);
   atomic_store(&relay->stop, false);
   atomic_store(&relay->next_claim, 0);
-  adaptive_with_team(adaptive, leg_task);
+  adaptive_with_team(adaptive, leg_task, adaptive);
 
   uint64_t slots = 0;
-  for (Leg *leg = relay->legs; leg < relay->legs + adaptive->tuning.legs; leg++) {
+  for (Leg *leg = relay->legs; leg < relay->legs + relay_legs(adaptive); leg++) {
     if (!leg->runner) continue;
     leg->adopted = leg == relay->legs || origin_was_found(adaptive, leg);
     WorkerStats *stats = &leg->runner->stats;
@@ -153,16 +148,16 @@ uint64_t relay_run(Adaptive *adaptive, size_t chunk, uint64_t *lane) {
     slots += leg->adopted ? leg->stream.slots : 0;
   }
   atomic_store(&relay->next_claim, 0);
-  adaptive_with_team(adaptive, settle_task);
+  adaptive_with_team(adaptive, settle_task, adaptive);
   return slots;
 }
 
 static size_t bitmaps_bytes(const Adaptive *adaptive) {
-  return adaptive->tuning.legs * adaptive_bitmap_words(adaptive) * sizeof(uint64_t);
+  return relay_legs(adaptive) * adaptive_bitmap_words(adaptive) * sizeof(uint64_t);
 }
 
 bool relay_create(Adaptive *adaptive, Error *error) {
-  if (adaptive->tuning.legs < 2) return true;
+  if (relay_legs(adaptive) < 2) return true;
   Relay *relay = adaptive->relay = allocate_aligned(1, sizeof *relay, error);
   return relay && (relay->bitmaps = adaptive_map(adaptive, bitmaps_bytes(adaptive), error));
 }

@@ -12,6 +12,10 @@
 /* Each takes a bitmap, and a few cores already stream as fast as memory can. */
 enum { MAX_LEGS = 4 };
 
+static inline unsigned relay_legs(const Adaptive *adaptive) {
+  return MIN(adaptive->tuning.runners, MAX_LEGS);
+}
+
 bool relay_create(Adaptive *adaptive, Error *error);
 void relay_destroy(Adaptive *adaptive);
 

@@ -5,7 +5,7 @@
  * of splitters at a time, and notes which other splitters each one leads to. That is true whether
  * or not the splitter is live, and scouts mark nothing. When real marking reaches a splitter, it
  * shades all that the notes say it leads to. The list has then become thousands of short lists,
- * which the other gears mark at full speed. */
+ * which are marked from the scouts' trails, or by the other gears. */
 #pragma once
 
 #include "mark/adaptive/adaptive.h"
@@ -14,6 +14,8 @@ bool scouts_create(Adaptive *adaptive, Error *error);
 void scouts_destroy(Adaptive *adaptive);
 /* At the start of a cycle. */
 void scouts_reset(Adaptive *adaptive);
+/* At its end. */
+void scouts_finish(Adaptive *adaptive);
 
 /* The leader calls these, while no other worker marks. */
 

@@ -11,9 +11,9 @@ static void run_task(Marking *marking, Task task, void *context, bool invite) {
   if (invite) team_close(marking->team);
 }
 
-void adaptive_with_team(Adaptive *adaptive, Task task) {
+void adaptive_with_team(Adaptive *adaptive, Task task, void *context) {
   Marking *marking = adaptive->marking;
-  run_task(marking, task, adaptive, clock_now() - marking->start_ns >= adaptive->tuning.alone_ns);
+  run_task(marking, task, context, clock_now() - marking->start_ns >= adaptive->tuning.alone_ns);
 }
 
 /* 256 KiB: some 10 us. */

@@ -1,0 +1,130 @@
+#include "mark/adaptive/trails.h"
+
+#include "mark/adaptive/address_order.h"
+#include "mark/adaptive/chunk_scan.h"
+
+static const char gear[] = "trails";
+
+enum {
+  /* Stretches that a scout takes at a time: 4 KiB. */
+  TAKEN_TOGETHER = 32,
+  /* Stretches that a worker marks at a time: some 30 us. */
+  CLAIMED_TOGETHER = 512,
+};
+
+static size_t stretches_taken(const Trails *trails) {
+  return MIN(atomic_load(&trails->taken), trails->capacity);
+}
+
+Stretch *trails_extend(Trails *trails, SpareStretches *spare, uint32_t splitter) {
+  if (spare->next == spare->end) {
+    if (stretches_taken(trails) == trails->capacity) return nullptr;
+    size_t first = atomic_fetch_add(&trails->taken, TAKEN_TOGETHER);
+    if (first >= trails->capacity) return nullptr;
+    *spare =
+        (SpareStretches){trails->stretches + first, trails->stretches + first + TAKEN_TOGETHER};
+  }
+  Stretch *stretch = spare->next++;
+  for (size_t i = 0; i < STRETCH_ENTRIES; i++) stretch->granules[i] = splitter;
+  return stretch;
+}
+
+void trails_give_back(Trails *trails, SpareStretches *spare) {
+  while (spare->next < spare->end) trails_extend(trails, spare, 0);
+}
+
+typedef struct {
+  const Trails *trails;
+  const Notes *notes;
+  Adaptive *adaptive;
+  _Atomic size_t next_claim, marked;
+} Replay;
+
+static bool needs_no_scan(const Notes *notes, size_t splitter) {
+  Exits exits = notes->exits[splitter >> notes->block_shift];
+  bool closed = exits & WHOLE_WALK && bitmap_test(notes->heap.marks, splitter);
+  for (Exits rest = exits & ~WHOLE_WALK; closed && rest; rest >>= EXIT_BITS)
+    closed = splitter_is_marked(notes, exit_block(rest));
+  return closed;
+}
+
+static void replay_task(void *context, unsigned member) {
+  Replay *replay = context;
+  if (member >= replay->adaptive->tuning.lanes) return;
+  Worker *worker = &replay->adaptive->marking->workers[member];
+  uint64_t *lane = replay->adaptive->lanes[member];
+  const Stretch *stretches = replay->trails->stretches;
+  size_t taken = stretches_taken(replay->trails);
+  worker_turn_to(worker, ACTIVITY_BUSY, gear);
+  for (size_t i; (i = atomic_fetch_add(&replay->next_claim, CLAIMED_TOGETHER)) < taken;) {
+    for (size_t end = MIN(i + CLAIMED_TOGETHER, taken); i < end; i++) {
+      const uint32_t *granules = stretches[i].granules;
+      if (!needs_no_scan(replay->notes, granules[0])) continue;
+#pragma GCC unroll 32
+      for (size_t entry = 1; entry < STRETCH_ENTRIES; entry++)
+        lane[granules[entry] / WORD_BITS] |= bit_mask(granules[entry]);
+    }
+  }
+  worker_turn_to(worker, ACTIVITY_IDLE, nullptr);
+}
+
+static uint64_t count_marks(Harvest chunk) {
+  uint64_t count = 0;
+  for (size_t word = chunk.word; word < chunk.end; word++)
+    count += (uint64_t)__builtin_popcountll(chunk.heap.marks[word]);
+  return count;
+}
+
+static void merge_task(void *context, unsigned member) {
+  Replay *replay = context;
+  Worker *worker = &replay->adaptive->marking->workers[member];
+  worker_turn_to(worker, ACTIVITY_BUSY, gear);
+  size_t marked = 0;
+  for (Harvest chunk; chunk_claim(replay->adaptive, &replay->next_claim, &chunk);) {
+    bool has_slots = chunk_has_slots(replay->adaptive, &chunk);
+    size_t before = has_slots ? count_marks(chunk) : 0;
+    chunk_mark_lanes(&chunk);
+    marked += has_slots ? count_marks(chunk) - before : 0;
+  }
+  worker->stats.scanned_objects += marked;
+  atomic_fetch_add(&replay->marked, marked);
+  worker_turn_to(worker, ACTIVITY_IDLE, nullptr);
+}
+
+bool trails_pay_for(const Trails *trails, const Adaptive *adaptive, size_t objects) {
+  /* Reading an object again costs about as much as passing a stretch, or as this many entries. */
+  enum { ENTRIES_PER_OBJECT = 4 };
+  size_t stretches = stretches_taken(trails);
+  return stretches > 0 &&
+         objects >= stretches + trails->marked / ENTRIES_PER_OBJECT + adaptive->tuning.wide;
+}
+
+void trails_mark(Trails *trails, const Notes *notes, Adaptive *adaptive) {
+  Replay replay = {trails, notes, adaptive};
+  worker_turn_to(adaptive->marking->workers, ACTIVITY_BUSY, gear);
+  address_order_prepare_lanes(adaptive);
+  adaptive_with_team(adaptive, replay_task, &replay);
+  atomic_store(&replay.next_claim, 0);
+  adaptive_with_team(adaptive, merge_task, &replay);
+  trails->marked += atomic_load(&replay.marked);
+}
+
+void trails_forget(Trails *trails, Marking *marking) {
+  size_t most_taken = MAX(trails->most_taken, stretches_taken(trails));
+  marking->state_bytes += (most_taken - trails->most_taken) * sizeof(Stretch);
+  trails->most_taken = most_taken;
+  trails->marked = 0;
+  atomic_store(&trails->taken, 0);
+}
+
+bool trails_create(Trails *trails, const Adaptive *adaptive, size_t bytes, Error *error) {
+  trails->capacity = bytes / sizeof(Stretch) / TAKEN_TOGETHER * TAKEN_TOGETHER;
+  if (trails->capacity == 0) return true;
+  trails->stretches =
+      pages_map(trails->capacity * sizeof(Stretch), adaptive->marking->heap->options.pages, error);
+  return trails->stretches != nullptr;
+}
+
+void trails_destroy(Trails *trails) {
+  pages_unmap(trails->stretches, trails->capacity * sizeof(Stretch));
+}

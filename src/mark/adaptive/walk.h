@@ -1,0 +1,48 @@
+/* One scout's walks: each from a splitter, until it comes to others. They mark nothing. */
+#pragma once
+
+#include "mark/adaptive/trails.h"
+
+enum {
+  /* As many as a core can have misses outstanding. */
+  WALKS = 64,
+  /* A walk keeps this many side branches for later; a power of two. */
+  WALK_BRANCHES = 8,
+};
+
+typedef struct {
+  const Object *object, *came_from;
+  bool leads_back; /* to the walk's splitter, from `came_from` */
+} Step;
+
+typedef struct {
+  alignas(CACHE_LINE) Step next;
+  Exits exits;
+  uint32_t *trail, *trail_end; /* the unused entries of its stretch */
+  uint32_t block, stretches_left, branches_taken, branches_kept;
+  Step branches[WALK_BRANCHES];
+} Walk;
+
+/* What all scouts share. */
+typedef struct {
+  Notes notes;
+  const uint64_t *starts;
+  Trails trails;
+  alignas(CACHE_LINE) _Atomic size_t next_block;
+} Terrain;
+
+typedef struct {
+  Walk walks[WALKS];
+  size_t walk_count, next_block, end_block;
+  SpareStretches spare;
+  Stretch waste; /* for walks whose trails are of no use */
+} Scout;
+
+/* At the start of a cycle. */
+static inline void scout_reset(Scout *scout) {
+  scout->walk_count = scout->next_block = scout->end_block = 0;
+  scout->spare = (SpareStretches){};
+}
+
+/* Advances every walk by a step. Returns how many that were: 0 when nothing is left to scout. */
+size_t scout_lap(Terrain *terrain, Scout *scout);
