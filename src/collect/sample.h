@@ -50,7 +50,7 @@ typedef struct {
   uint64_t cycle, worker, cpu;
   uint64_t scanned_objects, speculated_objects, steals_won, steals_failed, steals_remote;
   uint64_t busy_ns, stealing_ns, idle_ns;
-  char gears[48]; /* such as "prefetch+sweep"; empty for a marker without gears */
+  char gears[64]; /* such as "prefetch+scout"; empty for a marker without gears */
 } WorkerSample;
 
 typedef enum {

@@ -24,7 +24,7 @@ typedef struct {
   uint64_t activity_ns[ACTIVITIES];
   uint64_t last_busy_ns, returned_ns; /* 0 if it never was, or never ran the marker */
   int cpu;                            /* where it was last seen running */
-  const char *gears[5];               /* those it used, in order of first use */
+  const char *gears[6];               /* those it used, in order of first use */
   size_t span_count;
 } WorkerStats;
 

@@ -7,8 +7,9 @@
 #include "support/shrunk_adaptive.h"
 #include "support/test.h"
 
-enum { PREFETCH, ADDRESS_ORDER, SCOUT, RELAY, TRAILS };
-static const char *const gears[] = {"prefetch", "address-order", "scout", "relay", "trails"};
+enum { PREFETCH, ADDRESS_ORDER, SCOUT, RELAY, TRAILS, APART };
+static const char *const gears[] = {"prefetch", "address-order", "scout",
+                                    "relay",    "trails",        "apart"};
 
 /* The index in `gears`, or -1. */
 static int gear_of(const Span *span) {
@@ -52,7 +53,7 @@ TEST(every_change_of_gear_keeps_the_marks_right) {
   assert_true(changes[TRAILS][PREFETCH] > 0);
   assert_true(changes[TRAILS][ADDRESS_ORDER] > 0);
   static const int wanted[][2] = {
-      {PREFETCH, ADDRESS_ORDER}, {PREFETCH, SCOUT}, {ADDRESS_ORDER, RELAY}};
+      {PREFETCH, ADDRESS_ORDER}, {PREFETCH, SCOUT}, {ADDRESS_ORDER, RELAY}, {PREFETCH, APART}};
   for (size_t i = 0; i < COUNT_OF(wanted); i++) {
     assert_true(changes[wanted[i][0]][wanted[i][1]] > 0);
     assert_true(changes[wanted[i][1]][wanted[i][0]] > 0);
@@ -81,6 +82,16 @@ TEST(a_relay_is_right_whether_or_not_its_guesses_are) {
     }
     test_heap_free(heap);
   }
+}
+
+/* In a lattice the workers' parts share a border, so each strays into the others'. */
+TEST(workers_apart_count_each_object_once_and_waste_little) {
+  TestHeap *heap = test_heap("lattice:objects=2m,layout=shuffled");
+  MarkOptions options = test_mark_options("adaptive", 2);
+  MarkResult result = assert_options_mark_right(heap, &options);
+  assert_int_equal(result.scanned_objects, live_objects_with_slots(heap));
+  assert_in_range(result.speculated_objects, 0, result.scanned_objects / 2);
+  test_heap_free(heap);
 }
 
 TEST(scratch_memory_stays_under_a_quarter_of_the_heap_and_2_mib_a_thread) {
@@ -136,6 +147,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(every_change_of_gear_keeps_the_marks_right),
       cmocka_unit_test(a_relay_is_right_whether_or_not_its_guesses_are),
+      cmocka_unit_test(workers_apart_count_each_object_once_and_waste_little),
       cmocka_unit_test(scratch_memory_stays_under_a_quarter_of_the_heap_and_2_mib_a_thread),
       cmocka_unit_test(a_lone_leader_speculates_in_proportion_to_what_it_marks),
       cmocka_unit_test(scouts_walk_a_doubly_linked_list_once_and_not_both_ways),

@@ -24,6 +24,8 @@ static bool create(Marking *marking, Error *error) {
   tuning.narrow = 1 + up_to_power(5);
   tuning.share = 1 + up_to_power(7);
   tuning.wide = 1 + up_to_power(12);
+  tuning.apart_credit = up_to_power(12);
+  tuning.spell = up_to_power(6);
   tuning.run_credit = up_to_power(12);
   tuning.run_length = up_to_power(5);
   tuning.chunk_words = HARVEST_WORDS * up_to_power(3);
@@ -37,6 +39,7 @@ static bool create(Marking *marking, Error *error) {
   tuning.block_shift = (unsigned)up_to_power(3);
   tuning.trail_bytes = 4096 * up_to_power(8);
   if (random_below(&choices, 4) == 0) tuning.lanes = 1 + random_below(&choices, tuning.lanes);
+  tuning.may_part = tuning.shares_prefetching && tuning.lanes == marking->options.threads;
   return adaptive_create(marking, &tuning, supported_kernels(), error);
 }
 

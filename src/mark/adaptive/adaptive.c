@@ -4,6 +4,8 @@
 
 #include "base/allocate.h"
 #include "mark/adaptive/address_order.h"
+#include "mark/adaptive/apart.h"
+#include "mark/adaptive/lanes.h"
 #include "mark/adaptive/prefetch.h"
 #include "mark/adaptive/relay.h"
 #include "mark/adaptive/scout.h"
@@ -38,6 +40,10 @@ Tuning adaptive_tuning(const Marking *marking) {
       .share = 2 * PREFETCH_DISTANCE,
       /* A round reads whole bitmaps, and a slot saves about what two words cost. */
       .wide = MAX(words / 2, 1024),
+      /* Five times what copying the marks and merging them again costs. */
+      .apart_credit = 3 * all_words,
+      /* Comparing frontiers costs about two scans an object, and overlap grows with time. */
+      .spell = 128,
       /* Entering and leaving take about four passes over the bitmaps. */
       .run_credit = all_words / 8,
       .run_length = 32,
@@ -60,6 +66,8 @@ Tuning adaptive_tuning(const Marking *marking) {
       .runners = runners,
       /* A small bitmap's lines would do little but travel between the cores. */
       .shares_prefetching = threads > 1 && words * threads >= 4 * SMALL_HEAP_WORDS,
+      /* Each worker needs a lane, and a CPU, since all wait for it. */
+      .may_part = threads > 1 && threads <= MIN(runners, MAX_LANES),
       /* Prefetching marks pays only once they take over 2 MiB. */
       .marks_are_cached = all_words <= 1 << 18,
       .lanes = lanes,
@@ -76,7 +84,7 @@ static void gather_all_work(Marking *marking) {
 static void use_team(Adaptive *adaptive, bool address_order) {
   scouts_recall(adaptive);
   atomic_store(&adaptive->wants_address_order, address_order);
-  if (!address_order) adaptive_share(adaptive);
+  if (!address_order) (apart_is_due(adaptive) ? apart_mark : adaptive_share)(adaptive);
   if (atomic_load(&adaptive->wants_address_order)) {
     frontier_spill(&adaptive->hands[0].frontier, 0);
     address_order_mark(adaptive);
@@ -88,7 +96,7 @@ static void mark_stint(Adaptive *adaptive) {
   Hand *hand = &adaptive->hands[0];
   Frontier *frontier = &hand->frontier;
   const Tuning *tuning = &adaptive->tuning;
-  size_t width = frontier_size(frontier) + deque_size(&frontier->worker->deque);
+  size_t width = frontier_width(frontier);
   bool address_order = address_order_suits(adaptive, hand, 1);
   if (address_order || (width >= tuning->share && tuning->shares_prefetching)) {
     use_team(adaptive, address_order);
@@ -108,7 +116,8 @@ static void adaptive_mark(Worker *leader) {
     adaptive->hands[i].frontier = frontier_in(buffer, FRONTIER_LIMIT, &marking->workers[i]);
     adaptive->hands[i].credit = 0;
   }
-  address_order_reset(adaptive);
+  adaptive->lanes_are_prepared = false;
+  apart_reset(adaptive);
   scouts_reset(adaptive);
 
   Frontier *frontier = &adaptive->hands[0].frontier;
@@ -141,8 +150,9 @@ bool adaptive_create(Marking *marking, const Tuning *tuning, const Kernels *kern
   }
   adaptive->hands = allocate_aligned(marking->options.threads, sizeof(Hand), error);
   if (adaptive->hands) adaptive->buffers = adaptive_map(adaptive, buffers_bytes(marking), error);
-  return adaptive->buffers && address_order_create(adaptive, error) &&
-         relay_create(adaptive, error) && scouts_create(adaptive, error);
+  return adaptive->buffers && lanes_create(adaptive, error) &&
+         address_order_create(adaptive, error) && relay_create(adaptive, error) &&
+         scouts_create(adaptive, error);
 }
 
 static bool create(Marking *marking, Error *error) {
@@ -155,6 +165,7 @@ static void destroy(Marking *marking) {
   scouts_destroy(adaptive);
   relay_destroy(adaptive);
   address_order_destroy(adaptive);
+  lanes_destroy(adaptive);
   pages_unmap(adaptive->buffers, buffers_bytes(marking));
   free(adaptive->hands);
   free(adaptive);

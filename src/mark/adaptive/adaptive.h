@@ -10,6 +10,8 @@ typedef struct {
   size_t narrow;        /* a frontier below this is followed object by object */
   size_t share;         /* from this width on, other workers are called in */
   size_t wide;          /* from this width on, and while rounds yield as much, use address order */
+  size_t apart_credit;  /* prefetching that earns a try with a copy of the marks for each worker */
+  size_t spell;         /* they compare frontiers after scanning this many times their width */
   size_t run_credit;    /* work that earns a change to address order for the sake of a run */
   size_t run_length;    /* neighbours in a row that make a run */
   size_t chunk_words;   /* of the bitmap, claimed at a time; whole harvest groups */
@@ -21,7 +23,7 @@ typedef struct {
   uint64_t slow_hop_ns; /* the leader itself scouts only while its hops take at least this long */
   uint64_t alone_ns;    /* it wakes nobody for address order before marking has taken this long */
   unsigned runners;     /* only this many workers, the first, may take a leg of a relay */
-  bool shares_prefetching, marks_are_cached;
+  bool shares_prefetching, may_part, marks_are_cached;
   unsigned lanes;
 } Tuning;
 
@@ -45,6 +47,8 @@ typedef struct {
   Object **buffers;
   AddressOrder *address_order;
   uint64_t *lanes[MAX_LANES];
+  bool lanes_are_prepared;
+  uint64_t apart_at, apart_wait; /* in the leader's credit */
   Relay *relay;
   Scouts *scouts;
   /* While workers share the prefetch gear. */

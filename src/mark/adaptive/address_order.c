@@ -4,11 +4,11 @@
 
 #include "base/allocate.h"
 #include "mark/adaptive/chunk_scan.h"
+#include "mark/adaptive/lanes.h"
 #include "mark/adaptive/relay.h"
 
 struct AddressOrder {
   size_t chunks;
-  bool lanes_are_clear;
   _Atomic bool *chunk_is_held; /* its holder alone uses a chunk's marks */
   alignas(CACHE_LINE) _Atomic size_t next_chunk;
   _Atomic uint64_t yield;
@@ -19,8 +19,7 @@ struct AddressOrder {
 
 bool address_order_suits(const Adaptive *adaptive, const Hand *hand, unsigned workers) {
   const Frontier *frontier = &hand->frontier;
-  size_t width = frontier_size(frontier) + deque_size(&frontier->worker->deque);
-  return width * workers + frontier->deferred_slots >= adaptive->tuning.wide ||
+  return frontier_width(frontier) * workers + frontier->deferred_slots >= adaptive->tuning.wide ||
          (hand->credit >= adaptive->tuning.run_credit && frontier_size(frontier) > 0 &&
           starts_run(adaptive, *frontier->head));
 }
@@ -70,6 +69,11 @@ static void queue_gray(const Kernels *kernels, Frontier *frontier, Harvest chunk
   }
 }
 
+static void mark_leaves(const Kernels *kernels, Harvest chunk) {
+  for (unsigned lane = 0; lane < chunk.lane_count; lane++)
+    kernels->merge(&chunk, chunk.heap.marks, chunk.lanes[lane]);
+}
+
 /* Afterwards every bit of every lane is in the marks, so the lanes can be reused as they are. */
 static void leave_task(void *context, unsigned member) {
   Adaptive *adaptive = context;
@@ -80,7 +84,7 @@ static void leave_task(void *context, unsigned member) {
     if (chunk_has_slots(adaptive, &chunk))
       queue_gray(adaptive->kernels, frontier, chunk);
     else
-      chunk_mark_lanes(&chunk);
+      mark_leaves(adaptive->kernels, chunk);
   }
   worker_turn_to(frontier->worker, ACTIVITY_IDLE, nullptr);
 }
@@ -111,28 +115,12 @@ static uint64_t scan_round(Adaptive *adaptive) {
   return run_chunk ? yield + relay_run(adaptive, run_chunk, order->run_lane) : yield;
 }
 
-void address_order_prepare_lanes(Adaptive *adaptive) {
-  AddressOrder *order = adaptive->address_order;
-  for (SpaceKind space = 0; space < SPACES && !order->lanes_are_clear; space++) {
-    WordRange words = adaptive->words[space];
-    adaptive_clear(adaptive, adaptive->lanes[0] + words.begin, words.end - words.begin,
-                   adaptive->tuning.lanes, adaptive_bitmap_words(adaptive));
-  }
-  order->lanes_are_clear = true;
-}
-
 void address_order_mark(Adaptive *adaptive) {
   worker_turn_to(adaptive->marking->workers, ACTIVITY_BUSY, address_order_gear);
-  address_order_prepare_lanes(adaptive);
+  lanes_prepare(adaptive);
   take_deferred_slots(adaptive);
   while (scan_round(adaptive) >= adaptive->tuning.wide) continue;
   run_round(adaptive, leave_task);
-}
-
-void address_order_reset(Adaptive *adaptive) { adaptive->address_order->lanes_are_clear = false; }
-
-static size_t lanes_bytes(const Adaptive *adaptive) {
-  return adaptive->tuning.lanes * adaptive_bitmap_words(adaptive) * sizeof(uint64_t);
 }
 
 bool address_order_create(Adaptive *adaptive, Error *error) {
@@ -140,18 +128,12 @@ bool address_order_create(Adaptive *adaptive, Error *error) {
   if (!order) return false;
   order->chunks = chunks_in(adaptive, SPACE_SLOTS);
   order->chunk_is_held = allocate(order->chunks, sizeof *order->chunk_is_held, error);
-  if (order->chunk_is_held)
-    adaptive->lanes[0] = adaptive_map(adaptive, lanes_bytes(adaptive), error);
-  if (!adaptive->lanes[0]) return false;
-  for (unsigned lane = 1; lane < adaptive->tuning.lanes; lane++)
-    adaptive->lanes[lane] = adaptive->lanes[lane - 1] + adaptive_bitmap_words(adaptive);
-  return true;
+  return order->chunk_is_held != nullptr;
 }
 
 void address_order_destroy(Adaptive *adaptive) {
   AddressOrder *order = adaptive->address_order;
   if (!order) return;
-  pages_unmap(adaptive->lanes[0], lanes_bytes(adaptive));
   free(order->chunk_is_held);
   free(order);
 }

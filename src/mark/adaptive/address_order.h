@@ -10,15 +10,9 @@
 
 bool address_order_create(Adaptive *adaptive, Error *error);
 void address_order_destroy(Adaptive *adaptive);
-/* At the start of a cycle. */
-void address_order_reset(Adaptive *adaptive);
 
 /* Whether this worker's frontier, if `workers` have one like it, calls for this gear. */
 bool address_order_suits(const Adaptive *adaptive, const Hand *hand, unsigned workers);
-
-/* Called by the leader. Afterwards the lanes hold nothing that the marks lack; whoever else uses
- * them must leave them so. */
-void address_order_prepare_lanes(Adaptive *adaptive);
 
 /* Called by the leader. Takes all gray work from the deques, runs rounds for as long as they pay,
  * and puts what is gray then in the deques again. */

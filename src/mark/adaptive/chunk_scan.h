@@ -38,17 +38,8 @@ static inline bool chunk_has_slots(const Adaptive *adaptive, const Harvest *chun
   return chunk->word < adaptive->words[SPACE_SLOTS].end;
 }
 
-/* into |= from, over a chunk of two bitmaps that nobody else is using. */
-static inline void chunk_merge(const Harvest *chunk, uint64_t *restrict into,
-                               const uint64_t *restrict from) {
-  for (size_t group = chunk->word, end = chunk->end; group < end; group += HARVEST_WORDS)
-    for (size_t i = 0; i < HARVEST_WORDS; i++) into[group + i] |= from[group + i];
-}
-
-/* Blackens what the lanes hold, without a scan. */
-static inline void chunk_mark_lanes(const Harvest *chunk) {
-  for (unsigned lane = 0; lane < chunk->lane_count; lane++)
-    chunk_merge(chunk, chunk->heap.marks, chunk->lanes[lane]);
+static inline void chunk_copy(const Harvest *chunk, uint64_t *to, const uint64_t *from) {
+  memcpy(to + chunk->word, from + chunk->word, (chunk->end - chunk->word) * sizeof *to);
 }
 
 /* Whether each of the next objects refers to a neighbour, as in a list that was built in order. */

@@ -8,6 +8,8 @@
 #include "mark/marking.h"
 
 enum {
+  /* The rest stays in the deque, for thieves. */
+  REFILL_BELOW = 64,
   /* What a step may add beyond the frontier's limit. */
   FRONTIER_SLACK = 2 * RANGE_MIN_SLOTS + HARVEST_SLACK,
 };
@@ -21,15 +23,26 @@ typedef struct {
   Worker *worker;
   HeapView heap;
   uint64_t deferred_slots; /* of large objects that went to the deque as ranges */
+  size_t refill_below;     /* at this size it tops itself up from the deque */
 } Frontier;
 
 static inline Frontier frontier_in(Object **buffer, size_t limit, Worker *worker) {
-  return (Frontier){
-      buffer, buffer, buffer, buffer, limit, worker, heap_view(worker->marking->heap)};
+  return (Frontier){buffer,
+                    buffer,
+                    buffer,
+                    buffer,
+                    limit,
+                    worker,
+                    heap_view(worker->marking->heap),
+                    .refill_below = REFILL_BELOW};
 }
 
 static inline size_t frontier_size(const Frontier *frontier) {
   return (size_t)(frontier->tail - frontier->head);
+}
+
+static inline size_t frontier_width(const Frontier *frontier) {
+  return frontier_size(frontier) + deque_size(&frontier->worker->deque);
 }
 
 /* Moves the newest objects to the deque, until `keep` are left. */

@@ -1,4 +1,4 @@
-/* Turning the lanes' new bits into a list of objects. Each of the Kernels inlines this. */
+/* Moving the lanes' new bits into the marks. Each of the Kernels inlines these loops. */
 #pragma once
 
 #include "mark/adaptive/kernels.h"
@@ -46,4 +46,14 @@ ALWAYS_INLINE size_t harvest_loop(Harvest *state, Object **objects, size_t enoug
   }
   state->word = local.word;
   return (size_t)(out - objects);
+}
+
+ALWAYS_INLINE size_t merge_loop(const Harvest *stretch, uint64_t *into, const uint64_t *from) {
+  size_t count = 0;
+#pragma GCC unroll 4
+  for (size_t word = stretch->word, end = stretch->end; word < end; word++) {
+    count += (size_t)__builtin_popcountll(from[word] & ~into[word]);
+    into[word] |= from[word];
+  }
+  return count;
 }

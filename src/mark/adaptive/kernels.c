@@ -39,9 +39,13 @@ static size_t harvest(Harvest *state, Object **objects, size_t enough) {
   return harvest_loop(state, objects, enough, find_gray);
 }
 
+static size_t merge(const Harvest *stretch, uint64_t *into, const uint64_t *from) {
+  return merge_loop(stretch, into, from);
+}
+
 static Object *stream(Stream *state) { return stream_loop(state); }
 
-const Kernels portable_kernels = {"portable", always, {scan, scan_slots}, harvest, stream};
+const Kernels portable_kernels = {"portable", always, {scan, scan_slots}, harvest, merge, stream};
 
 ALWAYS_INLINE Object **copy_targets(const Slot *slots, size_t count, Object **out) {
   for (size_t i = 0; i < count; i++) out += (*out = slots[i]) != nullptr;

@@ -61,6 +61,9 @@ typedef struct {
    * end, or after the group of words that brings the list to `enough`; the stretch is whole
    * groups. Returns the list's length. */
   size_t (*harvest)(Harvest *harvest, Object **objects, size_t enough);
+  /* into |= from, over a stretch of two bitmaps that nobody else is using. Returns how many bits
+   * that sets. */
+  size_t (*merge)(const Harvest *stretch, uint64_t *into, const uint64_t *from);
   /* Advances the stream to its end, or returns an object, marked but not scanned, that has over
    * RANGE_MIN_SLOTS slots. */
   Object *(*stream)(Stream *stream);

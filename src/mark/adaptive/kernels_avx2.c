@@ -44,7 +44,11 @@ AVX2 static size_t harvest(Harvest *state, Object **objects, size_t enough) {
   return harvest_loop(state, objects, enough, find_gray);
 }
 
+AVX2 static size_t merge(const Harvest *stretch, uint64_t *into, const uint64_t *from) {
+  return merge_loop(stretch, into, from);
+}
+
 AVX2 static Object *stream(Stream *state) { return stream_loop(state); }
 
-const Kernels avx2_kernels = {"avx2", supported, {scan, scan_slots}, harvest, stream};
+const Kernels avx2_kernels = {"avx2", supported, {scan, scan_slots}, harvest, merge, stream};
 #endif

@@ -104,7 +104,11 @@ AVX512 static size_t harvest(Harvest *state, Object **objects, size_t enough) {
   return (size_t)(out - objects);
 }
 
+AVX512 static size_t merge(const Harvest *stretch, uint64_t *into, const uint64_t *from) {
+  return merge_loop(stretch, into, from);
+}
+
 AVX512 static Object *stream(Stream *state) { return stream_loop(state); }
 
-const Kernels avx512_kernels = {"avx512", supported, {scan, scan_slots}, harvest, stream};
+const Kernels avx512_kernels = {"avx512", supported, {scan, scan_slots}, harvest, merge, stream};
 #endif

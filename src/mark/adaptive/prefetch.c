@@ -3,8 +3,6 @@
 const char prefetch_gear[] = "prefetch";
 
 enum {
-  /* Below this a frontier tops itself up from the deque. */
-  REFILL_BELOW = 64,
   /* Nobody tells a drain that thieves are waiting, so it keeps only what prefetching needs. */
   DRAIN_LIMIT = 2 * PREFETCH_DISTANCE,
   /* Targets whose marks are on their way, often from another core's cache. */
@@ -96,7 +94,7 @@ ALWAYS_INLINE size_t scan_lap(Frontier *frontier, Unshaded *unshaded, size_t bud
 
 /* The next range or large object, if one is due; otherwise no slots. */
 ALWAYS_INLINE Slots next_piece(Frontier *frontier, BeforeScan before_scan) {
-  Slots range = frontier_refill(frontier, REFILL_BELOW, RANGE_MIN_SLOTS);
+  Slots range = frontier_refill(frontier, frontier->refill_below, RANGE_MIN_SLOTS);
   frontier_settle(frontier);
   if (range.count > 0 || frontier_size(frontier) == 0 ||
       (*frontier->head)->slot_count <= RANGE_MIN_SLOTS)

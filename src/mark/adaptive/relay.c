@@ -34,10 +34,6 @@ static size_t first_unmarked(Harvest chunk, const uint64_t *bitmap) {
   return SIZE_MAX;
 }
 
-static void copy_chunk(Harvest chunk, uint64_t *to, const uint64_t *from) {
-  memcpy(to + chunk.word, from + chunk.word, (chunk.end - chunk.word) * sizeof *to);
-}
-
 static bool make_guess(const Adaptive *adaptive, Leg *leg) {
   leg->origin =
       first_unmarked(chunk_of(adaptive, SPACE_SLOTS, leg->first_chunk), leg->stream.starts);
@@ -72,7 +68,7 @@ static void run_leg(Adaptive *adaptive, Leg *leg, Worker *worker) {
     if (gray == SIZE_MAX) return;
     doubts = starts_run(adaptive, object_at(chunk.heap, gray)) ? 0 : doubts + 1;
     if (doubts == LEG_PATIENCE) return;
-    if (is_guess) copy_chunk(chunk, relay->bitmaps, chunk.heap.marks);
+    if (is_guess) chunk_copy(&chunk, relay->bitmaps, chunk.heap.marks);
     leg->next_chunk++;
     if (!stream_chunk(adaptive, &leg->stream, chunk)) return;
   }
@@ -102,10 +98,10 @@ static void settle_chunk(const Adaptive *adaptive, Harvest chunk) {
   size_t index = chunk.word / adaptive->tuning.chunk_words;
   for (const Leg *leg = relay->legs + 1; leg < relay->legs + relay_legs(adaptive); leg++) {
     if (leg->adopted)
-      chunk_merge(&chunk, relay->legs[0].stream.found, leg->stream.found);
+      adaptive->kernels->merge(&chunk, relay->legs[0].stream.found, leg->stream.found);
     else if (chunk_has_slots(adaptive, &chunk) && leg->first_chunk <= index &&
              index < leg->next_chunk)
-      copy_chunk(chunk, chunk.heap.marks, relay->bitmaps);
+      chunk_copy(&chunk, chunk.heap.marks, relay->bitmaps);
   }
 }
 

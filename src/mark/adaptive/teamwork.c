@@ -1,6 +1,7 @@
 /* How the leader of `adaptive` uses the other workers. They join a task if they wake in time and
  * are never waited for otherwise, so a small heap or a crowded machine loses little by asking. */
 #include "mark/adaptive/address_order.h"
+#include "mark/adaptive/apart.h"
 #include "mark/adaptive/prefetch.h"
 #include "mark/steal/steal.h"
 #include "platform/clock.h"
@@ -62,7 +63,8 @@ static void look_around(Adaptive *adaptive, Hand *hand) {
   if (address_order_suits(adaptive, hand, active)) {
     atomic_store(&adaptive->wants_address_order, true);
     atomic_store(&adaptive->changing, true);
-  } else if (size > 0 && size < tuning->narrow && total_width(adaptive) < tuning->share / 2) {
+  } else if ((size > 0 && size < tuning->narrow && total_width(adaptive) < tuning->share / 2) ||
+             (hand == adaptive->hands && apart_is_due(adaptive))) {
     atomic_store(&adaptive->changing, true);
   } else if (active < adaptive->marking->options.threads && size >= tuning->share &&
              deque_size(&frontier->worker->deque) == 0) {

@@ -1,7 +1,6 @@
 #include "mark/adaptive/trails.h"
 
-#include "mark/adaptive/address_order.h"
-#include "mark/adaptive/chunk_scan.h"
+#include "mark/adaptive/lanes.h"
 
 static const char gear[] = "trails";
 
@@ -37,7 +36,7 @@ typedef struct {
   const Trails *trails;
   const Notes *notes;
   Adaptive *adaptive;
-  _Atomic size_t next_claim, marked;
+  _Atomic size_t next_claim;
 } Replay;
 
 static bool needs_no_scan(const Notes *notes, size_t splitter) {
@@ -68,29 +67,6 @@ static void replay_task(void *context, unsigned member) {
   worker_turn_to(worker, ACTIVITY_IDLE, nullptr);
 }
 
-static uint64_t count_marks(Harvest chunk) {
-  uint64_t count = 0;
-  for (size_t word = chunk.word; word < chunk.end; word++)
-    count += (uint64_t)__builtin_popcountll(chunk.heap.marks[word]);
-  return count;
-}
-
-static void merge_task(void *context, unsigned member) {
-  Replay *replay = context;
-  Worker *worker = &replay->adaptive->marking->workers[member];
-  worker_turn_to(worker, ACTIVITY_BUSY, gear);
-  size_t marked = 0;
-  for (Harvest chunk; chunk_claim(replay->adaptive, &replay->next_claim, &chunk);) {
-    bool has_slots = chunk_has_slots(replay->adaptive, &chunk);
-    size_t before = has_slots ? count_marks(chunk) : 0;
-    chunk_mark_lanes(&chunk);
-    marked += has_slots ? count_marks(chunk) - before : 0;
-  }
-  worker->stats.scanned_objects += marked;
-  atomic_fetch_add(&replay->marked, marked);
-  worker_turn_to(worker, ACTIVITY_IDLE, nullptr);
-}
-
 bool trails_pay_for(const Trails *trails, const Adaptive *adaptive, size_t objects) {
   /* Reading an object again costs about as much as passing a stretch, or as this many entries. */
   enum { ENTRIES_PER_OBJECT = 4 };
@@ -102,11 +78,9 @@ bool trails_pay_for(const Trails *trails, const Adaptive *adaptive, size_t objec
 void trails_mark(Trails *trails, const Notes *notes, Adaptive *adaptive) {
   Replay replay = {trails, notes, adaptive};
   worker_turn_to(adaptive->marking->workers, ACTIVITY_BUSY, gear);
-  address_order_prepare_lanes(adaptive);
+  lanes_prepare(adaptive);
   adaptive_with_team(adaptive, replay_task, &replay);
-  atomic_store(&replay.next_claim, 0);
-  adaptive_with_team(adaptive, merge_task, &replay);
-  trails->marked += atomic_load(&replay.marked);
+  trails->marked += lanes_blacken(adaptive, gear);
 }
 
 void trails_forget(Trails *trails, Marking *marking) {

@@ -1,0 +1,17 @@
+/* A lane is a bitmap of one worker's own, in which it sets bits without atomics. Several gears use
+ * the lanes. Each leaves nothing in them that the marks lack, so the next needs no clearing.
+ * The leader calls all of these. */
+#pragma once
+
+#include "mark/adaptive/adaptive.h"
+
+bool lanes_create(Adaptive *adaptive, Error *error);
+void lanes_destroy(Adaptive *adaptive);
+
+/* Clears away an earlier cycle's bits, unless that has been done. */
+void lanes_prepare(Adaptive *adaptive);
+/* Makes each a copy of the marks. */
+void lanes_copy_marks(Adaptive *adaptive, const char *gear);
+/* Marks all that they hold, and counts each new object with slots as scanned by its lane's worker.
+ * Returns how many those are. */
+size_t lanes_blacken(Adaptive *adaptive, const char *gear);
