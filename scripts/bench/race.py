@@ -12,13 +12,19 @@ def milliseconds(row: Row) -> str:
     return f"{float(row['mark_ns']) / 1e6:.1f}" if row["mark_ns"] else row["flags"] or row["status"]
 
 
+def speedup(row: Row) -> str:
+    """There is no ratio without a peer, and no interval from one invocation."""
+    ratio, low, high = (row[f"speedup_vs_peers{end}"] for end in ("", "_low", "_high"))
+    interval = f" ({float(low):.1f} to {float(high):.1f})" if low else ""
+    return f"{float(ratio):.1f}{interval}" if ratio else "none"
+
+
 def line(workload: str, cases: dict[str, Row], markers: list[str]) -> list[str]:
     """The fastest peer is bold. The ratio and its interval are the first marker's."""
     first = cases[markers[0]]
     times = [("**{}**" if marker == first["fastest_peer"] else "{}").format(
         milliseconds(cases[marker])) for marker in markers]
-    ratio = [float(first[f"speedup_vs_peers{end}"] or "nan") for end in ("", "_low", "_high")]
-    return [f"`{workload}`", *times, "{:.1f} ({:.1f} to {:.1f})".format(*ratio)]
+    return [f"`{workload}`", *times, speedup(first)]
 
 
 def title(heap: tuple[str, ...], heaps: list[tuple[str, ...]]) -> str:

@@ -81,15 +81,23 @@ static void gather_all_work(Marking *marking) {
       deque_push(&marking->workers[0].deque, gray);
 }
 
-static void use_team(Adaptive *adaptive, bool address_order) {
-  scouts_recall(adaptive);
-  atomic_store(&adaptive->wants_address_order, address_order);
-  if (!address_order) (apart_is_due(adaptive) ? apart_mark : adaptive_share)(adaptive);
-  if (atomic_load(&adaptive->wants_address_order)) {
-    frontier_spill(&adaptive->hands[0].frontier, 0);
-    address_order_mark(adaptive);
-  }
-  gather_all_work(adaptive->marking);
+static void mark_in_address_order(Adaptive *adaptive) {
+  frontier_spill(&adaptive->hands[0].frontier, 0);
+  address_order_mark(adaptive);
+}
+
+static void mark_sharing(Adaptive *adaptive) {
+  if (adaptive_share(adaptive)) mark_in_address_order(adaptive);
+}
+
+typedef void (*TeamGear)(Adaptive *adaptive);
+
+/* nullptr when the leader does better alone. */
+static TeamGear choose_team_gear(const Adaptive *adaptive, size_t width) {
+  if (address_order_suits(adaptive, &adaptive->hands[0], 1)) return mark_in_address_order;
+  if (apart_is_due(adaptive, width)) return apart_mark;
+  return width >= adaptive->tuning.share && adaptive->tuning.shares_prefetching ? mark_sharing
+                                                                                : nullptr;
 }
 
 static void mark_stint(Adaptive *adaptive) {
@@ -97,9 +105,11 @@ static void mark_stint(Adaptive *adaptive) {
   Frontier *frontier = &hand->frontier;
   const Tuning *tuning = &adaptive->tuning;
   size_t width = frontier_width(frontier);
-  bool address_order = address_order_suits(adaptive, hand, 1);
-  if (address_order || (width >= tuning->share && tuning->shares_prefetching)) {
-    use_team(adaptive, address_order);
+  TeamGear team_gear = choose_team_gear(adaptive, width);
+  if (team_gear) {
+    scouts_recall(adaptive);
+    team_gear(adaptive);
+    gather_all_work(adaptive->marking);
     return;
   }
   worker_turn_to(frontier->worker, ACTIVITY_BUSY, prefetch_gear);

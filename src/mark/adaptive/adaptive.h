@@ -76,5 +76,6 @@ void adaptive_with_team(Adaptive *adaptive, Task task, void *context);
 /* Zeroes `rows` stretches of `count` words, `stride` apart; in parallel when that is a lot. */
 void adaptive_clear(Adaptive *adaptive, uint64_t *words, size_t count, size_t rows, size_t stride);
 /* Marks in the prefetch gear with the whole team, until nothing is gray or another gear would do
- * better. All that is still gray is in the deques afterwards. */
-void adaptive_share(Adaptive *adaptive);
+ * better. All that is still gray is in the deques afterwards. Returns whether a worker asked for
+ * address order. */
+bool adaptive_share(Adaptive *adaptive);

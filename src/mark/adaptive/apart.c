@@ -81,7 +81,7 @@ static void spell_task(void *context, unsigned member) {
   frontier->refill_below = frontier->limit;
   do hand->credit += prefetch_alone(frontier, tuning->stint, tuning->marks_are_cached);
   while (!atomic_load_explicit(&spell->stop, memory_order_relaxed) &&
-         stats->scanned_objects < end && frontier_width(frontier) >= tuning->narrow &&
+         stats->scanned_objects < end && frontier_width(frontier) >= tuning->narrow / 2 &&
          !address_order_suits(adaptive, hand, tuning->lanes));
   atomic_store_explicit(&spell->stop, true, memory_order_relaxed);
   frontier->heap.marks = adaptive->marking->heap->marks;
@@ -119,7 +119,7 @@ static void even_out(Adaptive *adaptive, size_t width) {
   size_t fair = width / workers;
   for (unsigned i = 0; i < workers; i++) {
     Frontier *taker = &adaptive->hands[i].frontier;
-    if (frontier_width(taker) > fair / 3) continue;
+    if (frontier_width(taker) > fair / 2) continue;
     for (unsigned j = 0; j < workers; j++) give(&adaptive->hands[j].frontier, taker, fair);
   }
 }
@@ -142,7 +142,7 @@ void apart_mark(Adaptive *adaptive) {
   visit_gray(adaptive, 0, adopt);
   lanes_copy_marks(adaptive, gear);
   do even_out(adaptive, width);
-  while ((width = run_spell(adaptive)) >= adaptive->tuning.share / 2 * adaptive->tuning.lanes);
+  while ((width = run_spell(adaptive)) >= apart_width(adaptive));
 
   for (unsigned i = 0; i < adaptive->tuning.lanes; i++) {
     frontier_spill(&adaptive->hands[i].frontier, 0);

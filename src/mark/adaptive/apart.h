@@ -8,9 +8,15 @@
 
 #include "mark/adaptive/adaptive.h"
 
+/* From this width on, each worker has enough misses in flight. */
+static inline size_t apart_width(const Adaptive *adaptive) {
+  return adaptive->tuning.narrow * adaptive->tuning.lanes;
+}
+
 /* Whether the leader has prefetched for long enough to pay for a try. */
-static inline bool apart_is_due(const Adaptive *adaptive) {
-  return adaptive->tuning.may_part && adaptive->hands[0].credit >= adaptive->apart_at;
+static inline bool apart_is_due(const Adaptive *adaptive, size_t width) {
+  return adaptive->tuning.may_part && adaptive->hands[0].credit >= adaptive->apart_at &&
+         width >= apart_width(adaptive);
 }
 
 /* At the start of a cycle. */

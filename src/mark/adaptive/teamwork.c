@@ -64,7 +64,7 @@ static void look_around(Adaptive *adaptive, Hand *hand) {
     atomic_store(&adaptive->wants_address_order, true);
     atomic_store(&adaptive->changing, true);
   } else if ((size > 0 && size < tuning->narrow && total_width(adaptive) < tuning->share / 2) ||
-             (hand == adaptive->hands && apart_is_due(adaptive))) {
+             (hand == adaptive->hands && apart_is_due(adaptive, size * active))) {
     atomic_store(&adaptive->changing, true);
   } else if (active < adaptive->marking->options.threads && size >= tuning->share &&
              deque_size(&frontier->worker->deque) == 0) {
@@ -100,8 +100,10 @@ static void share_task(void *context, unsigned member) {
            !active_watch(&adaptive->active, hand->frontier.worker));
 }
 
-void adaptive_share(Adaptive *adaptive) {
+bool adaptive_share(Adaptive *adaptive) {
+  atomic_store(&adaptive->wants_address_order, false);
   atomic_store(&adaptive->active.workers, 1);
   atomic_store(&adaptive->changing, false);
   run_task(adaptive->marking, share_task, adaptive, true);
+  return atomic_load(&adaptive->wants_address_order);
 }
