@@ -116,6 +116,11 @@ TEST(scouts_walk_a_doubly_linked_list_once_and_not_both_ways) {
   assert_in_range(result.speculated_objects, 0, result.scanned_objects * 5 / 4);
 }
 
+TEST(scouts_stay_out_of_a_narrow_lattice) {
+  assert_int_equal(
+      mark("lattice:objects=500k,width=5,layout=shuffled", 2, nullptr).speculated_objects, 0);
+}
+
 TEST(a_trail_turns_black_only_if_it_is_whole_and_its_splitter_and_exits_are_marked) {
   enum { WHOLE = 1, SPLITTER = 2, FIRST_EXIT = 4, SECOND_EXIT = 8, ALL = 15, PASSED = 1500 };
   TestHeap *heap = test_heap("chain:objects=1k");
@@ -151,6 +156,7 @@ int main(void) {
       cmocka_unit_test(scratch_memory_stays_under_a_quarter_of_the_heap_and_2_mib_a_thread),
       cmocka_unit_test(a_lone_leader_speculates_in_proportion_to_what_it_marks),
       cmocka_unit_test(scouts_walk_a_doubly_linked_list_once_and_not_both_ways),
+      cmocka_unit_test(scouts_stay_out_of_a_narrow_lattice),
       cmocka_unit_test(
           a_trail_turns_black_only_if_it_is_whole_and_its_splitter_and_exits_are_marked),
   };

@@ -11,9 +11,11 @@ static const char gear[] = "scout";
 enum {
   /* A hop this long is a cache miss that no hardware prefetcher foresees. */
   FAR_BYTES = 2048,
-  /* A scout's step costs about 1/40 of a far hop. When the others have not taken this many for each
-   * of its own hops, the leader does, so at worst it wastes a sixth of its time. */
+  /* A scout's step costs 1/40 to 1/12 of a far hop. When the others have not taken this many for
+   * each of its own hops, the leader does, so what it wastes is less than what it marks. */
   STEPS_PER_HOP = 8,
+  /* The narrowest lattice has two. */
+  HOPS_PER_JOIN = 3,
   NOTE_WORDS = (sizeof(Exits) + sizeof(Arrivals)) / sizeof(uint64_t),
   /* Looking at this many blocks' notes costs less than marking what one splitter leads to. */
   BLOCKS_PER_SPLITTER = 128,
@@ -108,17 +110,19 @@ size_t scouts_follow(Adaptive *adaptive) {
   Frontier *frontier = &adaptive->hands[0].frontier;
   const Notes *notes = &scouts->terrain.notes;
   HeapView heap = frontier->heap;
-  size_t done = 0, scanned = 0, far_hops = 0, splitters = 0;
+  size_t done = 0, scanned = 0, far_hops = 0, joins = 0, splitters = 0;
   uint64_t start_ns = clock_now();
   /* No target waits for its mark: the next miss starts on the guess that it is white. */
   for (; done < adaptive->tuning.stint && frontier_size(frontier) - 1 < 2 * adaptive->tuning.narrow;
        scanned++) {
     const Object *object = *frontier->head;
     if (object->slot_count > RANGE_MIN_SLOTS) break;
+    const Object *newest = frontier->tail[-1];
     frontier->head++;
     done += 1 + object->slot_count;
     for (size_t i = 0; i < object->slot_count; i++) {
       Object *target = object->slots[i];
+      joins += target == newest;
       if (!target || !bitmap_set(heap.marks, granule_of(heap, target)) || is_leaf(heap, target))
         continue;
       *frontier->tail++ = target;
@@ -130,6 +134,8 @@ size_t scouts_follow(Adaptive *adaptive) {
     frontier_settle(frontier);
   }
   frontier->worker->stats.scanned_objects += scanned;
+  /* Where paths keep joining, as in a narrow lattice, walks repeat each other and get nowhere. */
+  if (joins * HOPS_PER_JOIN >= far_hops) far_hops = 0;
   scouts->far_hops += far_hops;
   if (far_hops > 0) scouts->hopping_ns += clock_now() - start_ns;
   if (far_hops > 0 && scouts->far_hops >= adaptive->tuning.scout_credit)
