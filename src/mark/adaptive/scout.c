@@ -3,14 +3,13 @@
 #include <stdlib.h>
 
 #include "base/allocate.h"
+#include "mark/adaptive/follow.h"
 #include "mark/adaptive/walk.h"
 #include "platform/clock.h"
 
 static const char gear[] = "scout";
 
 enum {
-  /* A hop this long is a cache miss that no hardware prefetcher foresees. */
-  FAR_BYTES = 2048,
   /* A scout's step costs 1/40 to 1/12 of a far hop. When the others have not taken this many for
    * each of its own hops, the leader does, so what it wastes is less than what it marks. */
   STEPS_PER_HOP = 8,
@@ -107,41 +106,19 @@ static void use_trails(Adaptive *adaptive, size_t splitters) {
 
 size_t scouts_follow(Adaptive *adaptive) {
   Scouts *scouts = adaptive->scouts;
-  Frontier *frontier = &adaptive->hands[0].frontier;
   const Notes *notes = &scouts->terrain.notes;
-  HeapView heap = frontier->heap;
-  size_t done = 0, scanned = 0, far_hops = 0, joins = 0, splitters = 0;
   uint64_t start_ns = clock_now();
-  /* No target waits for its mark: the next miss starts on the guess that it is white. */
-  for (; done < adaptive->tuning.stint && frontier_size(frontier) - 1 < 2 * adaptive->tuning.narrow;
-       scanned++) {
-    const Object *object = *frontier->head;
-    if (object->slot_count > RANGE_MIN_SLOTS) break;
-    const Object *newest = frontier->tail[-1];
-    frontier->head++;
-    done += 1 + object->slot_count;
-    for (size_t i = 0; i < object->slot_count; i++) {
-      Object *target = object->slots[i];
-      joins += target == newest;
-      if (!target || !bitmap_set(heap.marks, granule_of(heap, target)) || is_leaf(heap, target))
-        continue;
-      *frontier->tail++ = target;
-      far_hops += (uintptr_t)target - (uintptr_t)object + FAR_BYTES > (uintptr_t)2 * FAR_BYTES;
-    }
-    size_t granule = granule_of(heap, object);
-    if (scouts->started && unlikely(is_splitter(notes->block_shift, granule)))
-      splitters += shade_exits(notes, frontier, granule >> notes->block_shift);
-    frontier_settle(frontier);
-  }
-  frontier->worker->stats.scanned_objects += scanned;
+  Followed followed =
+      follow(&adaptive->hands[0].frontier, &adaptive->tuning, scouts->started ? notes : nullptr);
   /* Where paths keep joining, as in a narrow lattice, walks repeat each other and get nowhere. */
-  if (joins * HOPS_PER_JOIN >= far_hops) far_hops = 0;
-  scouts->far_hops += far_hops;
-  if (far_hops > 0) scouts->hopping_ns += clock_now() - start_ns;
-  if (far_hops > 0 && scouts->far_hops >= adaptive->tuning.scout_credit)
-    send_scouts(adaptive, splitters << notes->block_shift);
-  if (splitters > 0) use_trails(adaptive, splitters);
-  return done;
+  if (followed.far_hops > followed.joins * HOPS_PER_JOIN) {
+    scouts->far_hops += followed.far_hops;
+    scouts->hopping_ns += clock_now() - start_ns;
+    if (scouts->far_hops >= adaptive->tuning.scout_credit)
+      send_scouts(adaptive, followed.splitters << notes->block_shift);
+  }
+  if (followed.splitters > 0) use_trails(adaptive, followed.splitters);
+  return followed.done;
 }
 
 void scouts_reset(Adaptive *adaptive) {

@@ -1,0 +1,17 @@
+/* The leader's way through a narrow frontier, where each miss waits for the one before. A target
+ * and its mark are fetched together, on the guess that it is white, and tested when its turn comes.
+ */
+#pragma once
+
+#include "mark/adaptive/adaptive.h"
+#include "mark/adaptive/notes.h"
+
+typedef struct {
+  size_t done;      /* objects and slots read */
+  size_t far_hops;  /* objects that no hardware prefetcher would have foreseen */
+  size_t joins;     /* references to the target that another object has just named */
+  size_t splitters; /* shaded from the notes */
+} Followed;
+
+/* Follows the frontier for a stint, or until it widens. `notes` may be nullptr. */
+Followed follow(Frontier *frontier, const Tuning *tuning, const Notes *notes);
