@@ -116,6 +116,52 @@ TEST(scouts_walk_a_doubly_linked_list_once_and_not_both_ways) {
   assert_in_range(result.speculated_objects, 0, result.scanned_objects * 5 / 4);
 }
 
+static bool create_with_eager_leader(Marking *marking, Error *error) {
+  Tuning tuning = adaptive_tuning(marking);
+  tuning.slow_hop_ns = 0;
+  return adaptive_create(marking, &tuning, kernels_best(), error);
+}
+
+/* As in a LinkedList: an entry refers to its value, the next entry, the previous and its class, and
+ * a value to that class. */
+static Graph list_with_values(uint32_t entries) {
+  enum { STRIDE = 7919 };
+  uint32_t class = 2 * entries;
+  Error error;
+  Graph graph;
+  assert_succeeds(graph_create(&graph, class + 1, 5 * (uint64_t)entries + 1, 1, &error), &error);
+  graph.slots = graph.root[0] = 0;
+  for (uint32_t i = 0; i <= class; i++) {
+    if (i < entries) {
+      graph.target[graph.slots++] = entries + i;
+      graph.target[graph.slots++] = (i + STRIDE) % entries;
+      graph.target[graph.slots++] = (i + entries - STRIDE) % entries;
+    }
+    graph.target[graph.slots++] = class;
+    graph.size[i] = 0;
+    graph.first_slot[i + 1] = graph.slots;
+  }
+  return graph;
+}
+
+TEST(a_list_whose_values_have_slots_is_marked_from_its_trails) {
+  TestHeap *heap = test_heap_of(list_with_values(200000), "bump");
+  MarkOptions options = test_mark_options("adaptive", 1);
+  Marker marker = adaptive_marker;
+  marker.create = create_with_eager_leader;
+  options.marker = &marker;
+  options.trace = true;
+  Error error;
+  Marking *marking = marking_create(heap->built.heap, test_topology(), &options, 0, &error);
+  assert_succeeds(marking, &error);
+  assert_marks_right(heap, marking);
+  unsigned changes[COUNT_OF(gears)][COUNT_OF(gears)] = {};
+  count_changes(marking->workers, changes);
+  assert_true(changes[SCOUT][TRAILS] > 0);
+  marking_destroy(marking);
+  test_heap_free(heap);
+}
+
 TEST(scouts_stay_out_of_a_narrow_lattice) {
   assert_int_equal(
       mark("lattice:objects=500k,width=5,layout=shuffled", 2, nullptr).speculated_objects, 0);
@@ -156,6 +202,7 @@ int main(void) {
       cmocka_unit_test(scratch_memory_stays_under_a_quarter_of_the_heap_and_2_mib_a_thread),
       cmocka_unit_test(a_lone_leader_speculates_in_proportion_to_what_it_marks),
       cmocka_unit_test(scouts_walk_a_doubly_linked_list_once_and_not_both_ways),
+      cmocka_unit_test(a_list_whose_values_have_slots_is_marked_from_its_trails),
       cmocka_unit_test(scouts_stay_out_of_a_narrow_lattice),
       cmocka_unit_test(
           a_trail_turns_black_only_if_it_is_whole_and_its_splitter_and_exits_are_marked),

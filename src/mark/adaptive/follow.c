@@ -13,14 +13,17 @@ enum {
 typedef struct {
   Object *target;
   const Object *source;
+  bool joined;
 } Hop;
 
-static bool is_far(Hop hop) {
-  return (uintptr_t)hop.target - (uintptr_t)hop.source + FAR_BYTES > (uintptr_t)2 * FAR_BYTES;
-}
-
-ALWAYS_INLINE bool turns_gray(HeapView heap, const Object *target) {
-  return bitmap_set(heap.marks, granule_of(heap, target)) && !is_leaf(heap, target);
+/* Shades the target. Returns whether it has turned gray. */
+ALWAYS_INLINE bool take_hop(HeapView heap, Hop hop, Followed *followed) {
+  if (!bitmap_set(heap.marks, granule_of(heap, hop.target)) || is_leaf(heap, hop.target))
+    return false;
+  followed->far_hops +=
+      (uintptr_t)hop.target - (uintptr_t)hop.source + FAR_BYTES > (uintptr_t)2 * FAR_BYTES;
+  followed->joins += hop.joined;
+  return true;
 }
 
 Followed follow(Frontier *frontier, const Tuning *tuning, const Notes *notes) {
@@ -29,7 +32,6 @@ Followed follow(Frontier *frontier, const Tuning *tuning, const Notes *notes) {
   Hop waiting[WAITING_CAPACITY];
   size_t head = 0, tail = 0, scanned = 0, stint = tuning->stint;
   size_t most_waiting = MIN(WAITING_PER_GRAY * tuning->narrow, MOST_WAITING);
-  Hop newest = {};
   while (result.done < stint && tail - head < most_waiting) {
     Object *object;
     if (unlikely(frontier_size(frontier) > 0)) {
@@ -38,8 +40,7 @@ Followed follow(Frontier *frontier, const Tuning *tuning, const Notes *notes) {
     } else {
       if (head == tail) break;
       Hop hop = waiting[head++ % WAITING_CAPACITY];
-      if (!turns_gray(heap, hop.target)) continue;
-      result.far_hops += is_far(hop);
+      if (!take_hop(heap, hop, &result)) continue;
       object = hop.target;
     }
     if (unlikely(object->slot_count > RANGE_MIN_SLOTS)) {
@@ -51,13 +52,14 @@ Followed follow(Frontier *frontier, const Tuning *tuning, const Notes *notes) {
     for (const Slot *slot = object->slots, *end = slot + object->slot_count; slot < end; slot++) {
       Object *target = *slot;
       if (!target) continue;
-      if (target == newest.target) {
-        result.joins += newest.source != object;
+      Hop *newest = &waiting[(tail - 1) % WAITING_CAPACITY];
+      if (head < tail && target == newest->target) {
+        newest->joined |= newest->source != object;
         continue;
       }
       if (!is_leaf(heap, target)) __builtin_prefetch(target);
       prefetch_mark(heap, target);
-      waiting[tail++ % WAITING_CAPACITY] = newest = (Hop){target, object};
+      waiting[tail++ % WAITING_CAPACITY] = (Hop){target, object};
     }
     size_t granule = granule_of(heap, object);
     if (notes && unlikely(is_splitter(notes->block_shift, granule))) {
@@ -68,9 +70,7 @@ Followed follow(Frontier *frontier, const Tuning *tuning, const Notes *notes) {
   }
   for (frontier_settle(frontier); head < tail; head++) {
     Hop hop = waiting[head % WAITING_CAPACITY];
-    if (!turns_gray(heap, hop.target)) continue;
-    result.far_hops += is_far(hop);
-    *frontier->tail++ = hop.target;
+    if (take_hop(heap, hop, &result)) *frontier->tail++ = hop.target;
   }
   frontier_settle(frontier);
   frontier->worker->stats.scanned_objects += scanned;

@@ -9,7 +9,7 @@
 typedef struct {
   size_t done;      /* objects and slots read */
   size_t far_hops;  /* objects that no hardware prefetcher would have foreseen */
-  size_t joins;     /* references to the target that another object has just named */
+  size_t joins;     /* white objects that two others named, one just after the other */
   size_t splitters; /* shaded from the notes */
 } Followed;
 

@@ -4,7 +4,7 @@ enum {
   /* A walk looks at this many slots of an object. */
   WALK_SLOTS = 8,
   /* A walk is given up when its trail is this many times the usual distance between splitters. */
-  WALK_PATIENCE = 32,
+  WALK_PATIENCE = 64,
   CLAIM_BLOCKS = 64,
 };
 
@@ -68,28 +68,40 @@ static void extend_trail(Terrain *terrain, Scout *scout, Walk *walk) {
     stretch = &scout->waste;
     walk->exits &= ~WHOLE_WALK;
   }
+  /* A way aside that is this long may be a list itself. */
+  walk->next.aside = false;
   walk->trail = stretch->granules + 1;
   walk->trail_end = stretch->granules + STRETCH_ENTRIES;
 }
 
-/* A step at a splitter, a fork or a dead end. Branches are taken oldest first, so those that soon
- * end, such as a list's values, do not pile up. Returns whether the walk goes on. */
+static bool is_way_on(HeapView heap, Step here, const Object *target) {
+  return target && target != here.came_from && !is_leaf(heap, target);
+}
+
+/* A step at a splitter, a fork or a dead end. A list leaves each fork by the same slot. Branches
+ * are taken oldest first, so those that soon end do not pile up. Returns whether the walk goes on.
+ */
 static bool choose_way(const Notes *notes, Walk *walk) {
   HeapView heap = notes->heap;
   Step here = walk->next;
-  for (size_t i = 0; i < MIN(here.object->slot_count, WALK_SLOTS); i++) {
-    const Object *target = here.object->slots[i];
-    if (!target || target == here.came_from || is_leaf(heap, target)) continue;
-    size_t granule = granule_of(heap, target), known;
-    if (is_splitter(notes->block_shift, granule)) {
+  const Slot *slots = here.object->slots;
+  size_t count = MIN(here.object->slot_count, WALK_SLOTS);
+  bool on_list = here.came_from && here.slot < count && is_way_on(heap, here, slots[here.slot]);
+  for (size_t i = 0; i < count; i++) {
+    if (!is_way_on(heap, here, slots[i])) continue;
+    Step step = {slots[i], here.object, here.leads_back, here.aside || (on_list && i != here.slot),
+                 i};
+    size_t granule = granule_of(heap, step.object), known;
+    /* The first step cannot yet tell what lies aside. */
+    if (here.came_from && !step.aside && is_splitter(notes->block_shift, granule)) {
       if (here.leads_back) note_arrival(notes, walk, granule >> notes->block_shift, here.object);
       if (!add_exit(walk, granule >> notes->block_shift)) return false;
     } else if (!here.came_from && (known = arrived_from(notes, walk, granule))) {
       if (!add_exit(walk, known - 1)) return false;
-    } else if (!is_marked(heap, target)) { /* as are the classes that everything refers to */
+    } else if ((on_list && !step.aside) || !is_marked(heap, step.object)) {
+      /* Marked objects are no way on: they are the classes that everything refers to. */
       if (walk->branches_kept - walk->branches_taken == WALK_BRANCHES) return give_up(walk);
-      walk->branches[walk->branches_kept++ % WALK_BRANCHES] =
-          (Step){target, here.object, here.leads_back};
+      walk->branches[walk->branches_kept++ % WALK_BRANCHES] = step;
     }
   }
   if (walk->branches_kept == walk->branches_taken) return false;
@@ -139,7 +151,8 @@ ALWAYS_INLINE bool walk_step(Terrain *terrain, const Notes *notes, Scout *scout,
   }
   const Object *next =
       slots == 1 ? pass_object(notes->heap, walk, 1) : pass_object(notes->heap, walk, slots);
-  if (unlikely(!next || is_splitter(notes->block_shift, granule_of(notes->heap, next))))
+  if (unlikely(!next || walk->next.aside ||
+               is_splitter(notes->block_shift, granule_of(notes->heap, next))))
     return choose_way(notes, walk);
   walk->next.came_from = walk->next.object;
   walk->next.object = next;

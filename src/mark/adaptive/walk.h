@@ -13,6 +13,8 @@ enum {
 typedef struct {
   const Object *object, *came_from;
   bool leads_back; /* to the walk's splitter, from `came_from` */
+  bool aside;      /* from the list, as its values are: a splitter there is no exit */
+  uint8_t slot;    /* by which the last fork was left */
 } Step;
 
 typedef struct {
