@@ -2,12 +2,16 @@
 """Pauses and the pacer, with one marker and one mutator. Needs two idle CPUs."""
 import argparse
 import math
+import random
 import statistics
 
 from measured import Row, run
 
 PAUSE_BUDGET_NS = 500_000
 ROUNDS = 10
+# An interrupt hits up to one pause in a hundred, so a p99 needs a thousand pauses or more.
+CYCLES_PER_ROUND = "150"
+RESAMPLES = 1000
 ONE_MARKER = ["--marker", "chase-lev", "--threads", "1"]
 END_TO_END = [*ONE_MARKER, "--barrier", "satb", "--mutator", "churn", "--overhead-blocks", "0"]
 
@@ -25,6 +29,15 @@ def describe(ordered: list[int]) -> str:
             f"p99 {p99(ordered) / 1e3:.1f} us, longest {ordered[-1] / 1e3:.1f} us")
 
 
+def growth(small: list[int], large: list[int]) -> str:
+    """The ratio of the p99s, with a 95% bootstrap interval."""
+    draw = random.Random(1).choices
+    ratios = [p99(sorted(draw(large, k=len(large)))) / p99(sorted(draw(small, k=len(small))))
+              for _ in range(RESAMPLES)]
+    low, *_, high = statistics.quantiles(ratios, n=40)
+    return f"{p99(large) / p99(small):.2f}x ({low:.2f} to {high:.2f})"
+
+
 def lengths(options: argparse.Namespace) -> None:
     """satb's start and final pauses, against a stop-the-world pause and across heap sizes."""
     workloads = [f"{options.shape}:objects={objects}" for objects in options.objects]
@@ -33,16 +46,17 @@ def lengths(options: argparse.Namespace) -> None:
     for _ in range(ROUNDS):
         for workload, pauses in zip(workloads, sizes):
             pauses += run(workload, "--mode", "concurrent", *END_TO_END, "--heap-growth", "0.25",
-                          "--invocations", "1", "--cycles", options.cycles or "20")["pauses"]
+                          "--invocations", "1", "--cycles",
+                          options.cycles or CYCLES_PER_ROUND)["pauses"]
     small, middle, large = sizes
     full = statistics.median(durations(run(workloads[1], *ONE_MARKER)["pauses"], "full"))
     print(f"stw on {workloads[1]}: median {full / 1e6:.2f} ms")
     for kind in ("start", "final"):
         for workload, pauses in zip(workloads, sizes):
             print(f"{kind} on {workload}: {describe(durations(pauses, kind))}")
-        growth = p99(durations(large, kind)) / p99(durations(small, kind))
         print(f"{kind}: p99 is 1/{full / p99(durations(middle, kind)):.0f} of the stw pause, and "
-              f"grows {growth:.2f}x from {options.objects[0]} to {options.objects[2]} objects")
+              f"grows {growth(durations(small, kind), durations(large, kind))} "
+              f"from {options.objects[0]} to {options.objects[2]} objects")
 
 
 def budget(options: argparse.Namespace) -> None:
