@@ -9,7 +9,10 @@ HEAP_KEYS = ("workload", "objects", "seed", "threads")
 
 
 def milliseconds(row: Row) -> str:
-    return f"{float(row['mark_ns']) / 1e6:.1f}" if row["mark_ns"] else row["flags"] or row["status"]
+    if not row["mark_ns"]:
+        return "too fast to time" if "too-fast-to-time" in row["flags"] else row["status"]
+    time = float(row["mark_ns"]) / 1e6
+    return f"{time:.1f}" if time >= 1 else f"{time:.2f}"
 
 
 def speedup(row: Row) -> str:
