@@ -7,7 +7,7 @@
 static const char gear[] = "apart";
 
 enum {
-  /* Parting is given up when more than one gray object in this many is cut off. */
+  /* Parting is given up when fewer gray objects than this are kept for each that is cut off. */
   KEPT_PER_CUT = 3,
 };
 
@@ -24,7 +24,7 @@ typedef bool (*Visit)(const Adaptive *adaptive, uint64_t *lane, size_t granule);
 static bool adopt(const Adaptive *adaptive, uint64_t *lane, size_t granule) {
   __atomic_fetch_and(&adaptive->marking->heap->marks[granule / WORD_BITS], ~bit_mask(granule),
                      __ATOMIC_RELAXED);
-  lane[granule / WORD_BITS] |= bit_mask(granule);
+  bitmap_set(lane, granule);
   return true;
 }
 

@@ -33,7 +33,7 @@ size_t shade_all_exits(const Notes *notes, Frontier *frontier) {
   for (size_t block = 0; block < notes->blocks; block++) {
     if (!splitter_is_marked(notes, block)) continue;
     count += shade_exits(notes, frontier, block);
-    if (frontier->tail - frontier->head > AT_A_TIME) frontier_spill(frontier, 0);
+    if (frontier_size(frontier) > AT_A_TIME) frontier_spill(frontier, 0);
   }
   return count;
 }

@@ -19,7 +19,7 @@ static bool walk_start(Terrain *terrain, Scout *scout, Walk *walk) {
       continue;
     }
     size_t block = scout->next_block++, granule = splitter_granule(notes->block_shift, block);
-    if (!bitmap_test(terrain->starts, granule) || splitter_is_marked(notes, block)) continue;
+    if (!bitmap_test(terrain->starts, granule) || bitmap_test(notes->heap.marks, granule)) continue;
     walk->next = (Step){object_at(notes->heap, granule), .leads_back = true};
     walk->exits = WHOLE_WALK;
     walk->trail = walk->trail_end = nullptr;
