@@ -15,6 +15,17 @@ static inline void word_store(uint64_t *word, uint64_t bits) {
   __atomic_store_n(word, bits, __ATOMIC_RELAXED);
 }
 
+/* For the only thread that writes this word; others may be reading it. C has no relaxed `|=`
+ * without a lock, and a load and a store fill the processor's window sooner than one instruction
+ * does. */
+static inline void word_or(uint64_t *word, uint64_t bits) {
+#if defined(__x86_64__) && !defined(THREAD_SANITIZER)
+  __asm__("orq %1, %0" : "+m"(*word) : "r"(bits));
+#else
+  word_store(word, word_load(word) | bits);
+#endif
+}
+
 static inline uint64_t bit_mask(size_t bit) { return (uint64_t)1 << (bit % WORD_BITS); }
 
 static inline bool bitmap_test(const uint64_t *bitmap, size_t bit) {

@@ -38,6 +38,8 @@ static bool create(Marking *marking, Error *error) {
   tuning.scout_credit = up_to_power(6);
   tuning.block_shift = (unsigned)up_to_power(3);
   tuning.trail_bytes = 4096 * up_to_power(8);
+  tuning.bin_shift = 5 + (unsigned)up_to_power(3);
+  tuning.bin_capacity = random_below(&choices, 2) * up_to_power(6);
   if (random_below(&choices, 4) == 0) tuning.lanes = 1 + random_below(&choices, tuning.lanes);
   tuning.may_part = tuning.shares_prefetching && tuning.lanes == marking->options.threads;
   return adaptive_create(marking, &tuning, supported_kernels(), error);

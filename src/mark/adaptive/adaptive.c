@@ -16,9 +16,13 @@ enum {
   FRONTIER_LIMIT = 64000,
   /* The bitmap of 8 MiB of objects. */
   SMALL_HEAP_WORDS = 1 << 13,
-  /* A bitmap is 1/128 of the heap. Lanes, legs and trails share this many, which leaves room for
-   * notes and deques within a quarter. */
+  /* A bitmap is 1/128 of the heap. Lanes, bins, legs and trails share this many, which leaves room
+   * for notes and deques within a quarter. */
   SCRATCH_BITMAPS = 28,
+  /* A full bin then has 64 entries for each line of its slice; with 16 lanes, 4. */
+  BIN_BITMAPS = 4,
+  /* The lines that they are filling stay in the first cache. */
+  MOST_BINS = 256,
 };
 
 static size_t used_words(const Heap *heap) {
@@ -31,6 +35,11 @@ Tuning adaptive_tuning(const Marking *marking) {
   size_t words = heap_words(marking->heap, SPACE_SLOTS).end;
   size_t all_words = used_words(marking->heap);
   unsigned lanes = MIN(threads, MAX_LANES);
+  /* Up to 6 MiB, a lane misses the cache too seldom to pay for bins. */
+  size_t bin_bitmaps = all_words > 3 << 18 && lanes == threads ? BIN_BITMAPS : 0;
+  /* A slice of 128 KiB stays in the second cache. */
+  unsigned bin_shift = 20;
+  while (all_words * WORD_BITS >> bin_shift > MOST_BINS) bin_shift++;
   return (Tuning){
       /* Some 5 us: a decision costs about 1% of that. */
       .stint = 2048,
@@ -54,8 +63,8 @@ Tuning adaptive_tuning(const Marking *marking) {
       .scout_credit = MAX(words / 256, 512),
       /* A small heap needs more splitters than there are walks. */
       .block_shift = all_words < SMALL_HEAP_WORDS ? 7 : 8,
-      .trail_bytes =
-          (SCRATCH_BITMAPS - lanes - MIN(runners, MAX_LEGS)) * all_words * sizeof(uint64_t),
+      .trail_bytes = (SCRATCH_BITMAPS - lanes - bin_bitmaps - MIN(runners, MAX_LEGS)) * all_words *
+                     sizeof(uint64_t),
       /* Each chunk of a run is evidence of more to come. */
       .relay_after = 4,
       /* Scouting an object and marking it later cost about half of this. */
@@ -71,6 +80,8 @@ Tuning adaptive_tuning(const Marking *marking) {
       /* Prefetching marks pays only once they take over 2 MiB. */
       .marks_are_cached = all_words <= 1 << 18,
       .lanes = lanes,
+      .bin_shift = bin_shift,
+      .bin_capacity = (bin_bitmaps << bin_shift) / lanes / (CHAR_BIT * sizeof(uint32_t)),
   };
 }
 

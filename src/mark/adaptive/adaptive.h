@@ -25,6 +25,8 @@ typedef struct {
   unsigned runners;     /* only this many workers, the first, may take a leg of a relay */
   bool shares_prefetching, may_part, marks_are_cached;
   unsigned lanes;
+  unsigned bin_shift;  /* a lane has a bin for every 2^this granules */
+  size_t bin_capacity; /* or none, if this is 0 or workers share the lanes */
 } Tuning;
 
 /* What a worker keeps from one task to the next. */
@@ -47,6 +49,7 @@ typedef struct {
   Object **buffers;
   AddressOrder *address_order;
   uint64_t *lanes[MAX_LANES];
+  Bins bins[MAX_LANES];
   bool lanes_are_prepared;
   uint64_t apart_at, apart_wait; /* in the leader's credit */
   Relay *relay;

@@ -53,11 +53,14 @@ static void round_task(void *context, unsigned member) {
   Adaptive *adaptive = context;
   AddressOrder *order = adaptive->address_order;
   Frontier *frontier = &adaptive->hands[member].frontier;
-  Scan scan = {
-      adaptive, frontier, {frontier->heap, adaptive->lanes[member % adaptive->tuning.lanes]}};
+  Scan scan = {adaptive,
+               frontier,
+               {frontier->heap, adaptive->lanes[member % adaptive->tuning.lanes],
+                lane_bins(adaptive, member)}};
   scan_deques(&scan);
   for (size_t chunk; (chunk = atomic_fetch_add(&order->next_chunk, 1)) < order->chunks;)
     scan_from(&scan, chunk);
+  if (scan.lane.bins) bins_empty_all(scan.lane.bins);
   atomic_fetch_add(&order->yield, scan.lane.slots);
   worker_turn_to(frontier->worker, ACTIVITY_IDLE, nullptr);
 }

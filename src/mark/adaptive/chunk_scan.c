@@ -1,5 +1,6 @@
 #include "mark/adaptive/chunk_scan.h"
 
+#include "mark/adaptive/lanes.h"
 #include "mark/adaptive/prefetch.h"
 #include "mark/steal/steal.h"
 
@@ -13,11 +14,10 @@ enum {
   THIN_PASS_WORDS = 2,
   /* Listed at a time. */
   HARVEST_OBJECTS = 256,
+  /* Slots between two looks at whether targets suit bins; a look costs about a hundredth of that.
+   */
+  SAMPLE_EVERY = 1 << 14,
 };
-
-static bool lanes_are_shared(const Adaptive *adaptive) {
-  return adaptive->tuning.lanes < adaptive->marking->options.threads;
-}
 
 bool starts_run(const Adaptive *adaptive, const Object *object) {
   HeapView heap = heap_view(adaptive->marking->heap);
@@ -31,19 +31,38 @@ bool starts_run(const Adaptive *adaptive, const Object *object) {
   return true;
 }
 
-static const Scanner *scanner_of(const Adaptive *adaptive) {
-  return lanes_are_shared(adaptive) ? &shared_lane_scanner : &adaptive->kernels->scanner;
+static const Scanner *scanner_of(const Scan *scan) {
+  if (lanes_are_shared(scan->adaptive)) return &shared_lane_scanner;
+  return scan->binning ? &binning_scanner : &scan->adaptive->kernels->scanner;
+}
+
+static bool sample_is_due(Scan *scan) {
+  if (!scan->lane.bins || scan->lane.slots < scan->next_sample) return false;
+  scan->next_sample = scan->lane.slots + SAMPLE_EVERY;
+  return true;
+}
+
+static void sample_frontier(Scan *scan) {
+  const Frontier *frontier = scan->frontier;
+  Object *targets[BIN_SAMPLE];
+  size_t count = 0;
+  for (Object **gray = frontier->head; gray < frontier->tail && count < BIN_SAMPLE; gray++)
+    for (size_t i = 0; i < (*gray)->slot_count && count < BIN_SAMPLE; i++)
+      targets[count++] = (*gray)->slots[i];
+  scan->binning = bins_suit(scan->lane.bins, *frontier->head, (Slots){targets, count});
 }
 
 static void scan_slots(Scan *scan, Slots slots) {
-  if (slots.count > 0) scanner_of(scan->adaptive)->slots(&scan->lane, slots);
+  if (slots.count == 0) return;
+  if (sample_is_due(scan)) scan->binning = bins_suit(scan->lane.bins, slots.first, slots);
+  scanner_of(scan)->slots(&scan->lane, slots);
 }
 
 static void scan_down_to(Scan *scan, size_t left) {
   Frontier *frontier = scan->frontier;
-  const Scanner *scanner = scanner_of(scan->adaptive);
   for (size_t size; frontier_settle(frontier), (size = frontier_size(frontier)) > left;) {
-    size_t taken = scanner->objects(&scan->lane, frontier->head, size, size - left);
+    if (sample_is_due(scan)) sample_frontier(scan);
+    size_t taken = scanner_of(scan)->objects(&scan->lane, frontier->head, size, size - left);
     frontier->head += taken;
     frontier->fetched = MIN(frontier->fetched + taken, frontier->tail);
     frontier->worker->stats.scanned_objects += taken;
@@ -103,6 +122,7 @@ bool scan_chunk(Scan *scan, size_t chunk) {
   Harvest whole = chunk_of(scan->adaptive, SPACE_SLOTS, chunk);
   for (bool thin = false;;) {
     Harvest rest = whole;
+    if (scan->lane.bins) bins_empty(scan->lane.bins, whole.word * WORD_BITS);
     frontier->tail += scan->adaptive->kernels->harvest(&rest, frontier->tail, 1);
     if (frontier_size(frontier) == 0) return false;
     if (starts_run(scan->adaptive, frontier->tail[-1])) {

@@ -9,6 +9,8 @@ typedef struct {
   Adaptive *adaptive;
   Frontier *frontier;
   Lane lane;
+  bool binning;
+  uint64_t next_sample; /* in the lane's slots */
 } Scan;
 
 static inline size_t chunks_in(const Adaptive *adaptive, SpaceKind space) {

@@ -17,7 +17,7 @@ const Kernels *kernels_best(void) {
 static bool always(void) { return true; }
 
 static size_t scan(Lane *lane, Object *const *objects, size_t count, size_t wanted) {
-  return scan_at_once(lane, objects, count, wanted);
+  return scan_at_once(lane, objects, count, wanted, nullptr);
 }
 
 static void scan_slots(Lane *lane, Slots slots) { scan_slots_at_once(lane, slots); }
@@ -68,3 +68,26 @@ static void scan_slots_shared(Lane *lane, Slots slots) {
 }
 
 const Scanner shared_lane_scanner = {scan_shared, scan_slots_shared};
+
+static size_t scan_into_bins(Lane *lane, Object *const *objects, size_t count, size_t wanted) {
+  Binning binning = binning_begin(lane->bins);
+  size_t scanned = scan_at_once(lane, objects, count, wanted, &binning);
+  binning_end(&binning);
+  return scanned;
+}
+
+static void scan_slots_into_bins(Lane *lane, Slots slots) {
+  lane->slots += slots.count;
+  if (!skip_nulls(&slots)) return;
+  Binning binning = binning_begin(lane->bins);
+  HeapView heap = lane->heap;
+  const Object *last = slots.first[0];
+#pragma GCC unroll 4
+  for (size_t i = 0; i < slots.count; i++) {
+    last = target_or(slots.first[i], last);
+    binning_add(&binning, granule_of(heap, last));
+  }
+  binning_end(&binning);
+}
+
+const Scanner binning_scanner = {scan_into_bins, scan_slots_into_bins};

@@ -3,8 +3,7 @@
  * Each works on a batch, so choosing at run time costs one indirect call for dozens of objects. */
 #pragma once
 
-#include "heap/heap.h"
-#include "mark/gray.h"
+#include "mark/adaptive/bins.h"
 
 enum {
   /* A miss takes some 200 ns, and a core can finish one every 2 to 4. */
@@ -24,7 +23,8 @@ enum {
 typedef struct {
   HeapView heap;
   uint64_t *bits;
-  uint64_t slots; /* read so far: a bound on what that left gray */
+  const Bins *bins; /* nullptr if it has none */
+  uint64_t slots;   /* read so far: a bound on what that left gray */
 } Lane;
 
 typedef struct {
@@ -74,5 +74,7 @@ extern const Kernels *const all_kernels[];
 extern const Kernels avx512_kernels, avx2_kernels, portable_kernels;
 /* With more workers than lanes. */
 extern const Scanner shared_lane_scanner;
+/* For targets that are scattered over a lane with bins. */
+extern const Scanner binning_scanner;
 
 const Kernels *kernels_best(void);

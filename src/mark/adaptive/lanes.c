@@ -62,12 +62,31 @@ static size_t lanes_bytes(const Adaptive *adaptive) {
   return adaptive->tuning.lanes * adaptive_bitmap_words(adaptive) * sizeof(uint64_t);
 }
 
+static bool create_bins(Adaptive *adaptive, Error *error) {
+  const Tuning *tuning = &adaptive->tuning;
+  if (tuning->bin_capacity == 0 || lanes_are_shared(adaptive)) return true;
+  Bins bins = {
+      .count = howmany(adaptive_bitmap_words(adaptive) * WORD_BITS, (size_t)1 << tuning->bin_shift),
+      .capacity = tuning->bin_capacity,
+      .shift = tuning->bin_shift};
+  char *memory = adaptive_map(adaptive, tuning->lanes * bins_bytes(&bins), error);
+  for (unsigned lane = 0; memory && lane < tuning->lanes; lane++) {
+    bins.lane = adaptive->lanes[lane];
+    bins_place(&bins, memory + lane * bins_bytes(&bins));
+    adaptive->bins[lane] = bins;
+  }
+  return memory != nullptr;
+}
+
 bool lanes_create(Adaptive *adaptive, Error *error) {
   adaptive->lanes[0] = adaptive_map(adaptive, lanes_bytes(adaptive), error);
   if (!adaptive->lanes[0]) return false;
   for (unsigned lane = 1; lane < adaptive->tuning.lanes; lane++)
     adaptive->lanes[lane] = adaptive->lanes[lane - 1] + adaptive_bitmap_words(adaptive);
-  return true;
+  return create_bins(adaptive, error);
 }
 
-void lanes_destroy(Adaptive *adaptive) { pages_unmap(adaptive->lanes[0], lanes_bytes(adaptive)); }
+void lanes_destroy(Adaptive *adaptive) {
+  pages_unmap(adaptive->bins[0].bins, adaptive->tuning.lanes * bins_bytes(adaptive->bins));
+  pages_unmap(adaptive->lanes[0], lanes_bytes(adaptive));
+}

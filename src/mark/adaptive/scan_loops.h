@@ -22,16 +22,9 @@ static inline uintptr_t lane_origin(const Lane *lane) {
   return (uintptr_t)lane->bits - (uintptr_t)lane->heap.base / WORD_BYTES * sizeof(uint64_t);
 }
 
-/* Others read the word meanwhile. C has no relaxed `|=` without a lock, and a load and a store fill
- * the processor's window sooner than one instruction does. */
 ALWAYS_INLINE void lane_set(uintptr_t origin, const Object *target) {
-  uint64_t *word = (uint64_t *)(origin + (uintptr_t)target / WORD_BYTES * sizeof(uint64_t));
-  uint64_t mask = bit_mask((uintptr_t)target >> GRANULE_SHIFT);
-#if defined(__x86_64__) && !defined(THREAD_SANITIZER)
-  __asm__("orq %1, %0" : "+m"(*word) : "r"(mask));
-#else
-  word_store(word, word_load(word) | mask);
-#endif
+  word_or((uint64_t *)(origin + (uintptr_t)target / WORD_BYTES * sizeof(uint64_t)),
+          bit_mask((uintptr_t)target >> GRANULE_SHIFT));
 }
 
 /* A null slot counts as one more reference to an object that is known to be live: no branch. */
@@ -39,7 +32,10 @@ ALWAYS_INLINE const Object *target_or(const Object *target, const Object *live) 
   return __builtin_expect_with_probability(target != nullptr, true, 0.5) ? target : live;
 }
 
-ALWAYS_INLINE size_t scan_at_once(Lane *lane, Object *const *objects, size_t count, size_t wanted) {
+/* With `binning`, the targets go to the lane's bins. */
+ALWAYS_INLINE size_t scan_at_once(Lane *lane, Object *const *objects, size_t count, size_t wanted,
+                                  Binning *binning) {
+  HeapView heap = lane->heap;
   uintptr_t origin = lane_origin(lane);
   size_t i = 0, slots = 0;
   for (; i < wanted && likely(objects[i]->slot_count <= RANGE_MIN_SLOTS); i++) {
@@ -47,23 +43,33 @@ ALWAYS_INLINE size_t scan_at_once(Lane *lane, Object *const *objects, size_t cou
     const Slot *slot = object->slots, *end = slot + object->slot_count;
     slots += object->slot_count;
     prefetch_ahead(objects + i, count - 1 - i);
-    do lane_set(origin, target_or(*slot, object));
-    while (++slot < end);
+    do {
+      const Object *target = target_or(*slot, object);
+      if (binning)
+        binning_add(binning, granule_of(heap, target));
+      else
+        lane_set(origin, target);
+    } while (++slot < end);
   }
   lane->slots += slots;
   return i;
+}
+
+/* Returns whether any slot is left. */
+static inline bool skip_nulls(Slots *slots) {
+  for (; slots->count > 0 && !*slots->first; slots->count--) slots->first++;
+  return slots->count > 0;
 }
 
 /* An array's parts take turns: neighbouring targets would wait for each other's stores. */
 ALWAYS_INLINE void scan_slots_at_once(Lane *lane, Slots slots) {
   enum { PARTS = 4 };
   uintptr_t origin = lane_origin(lane);
-  const Slot *slot = slots.first, *end = slot + slots.count;
   lane->slots += slots.count;
-  while (!*slot)
-    if (++slot == end) return;
+  if (!skip_nulls(&slots)) return;
+  const Slot *slot = slots.first, *end = slot + slots.count;
   const Object *last[PARTS] = {*slot, *slot, *slot, *slot};
-  size_t length = (size_t)(end - slot) / PARTS;
+  size_t length = slots.count / PARTS;
   for (size_t i = 0; i < length; i++) {
 #pragma GCC unroll 4
     for (size_t part = 0; part < PARTS; part++) {

@@ -47,23 +47,36 @@ static bool needs_no_scan(const Notes *notes, size_t splitter) {
   return closed;
 }
 
+static void set_bits(const Stretch *stretch, uint64_t *lane) {
+#pragma GCC unroll 32
+  for (size_t i = 1; i < STRETCH_ENTRIES; i++)
+    word_or(&lane[stretch->granules[i] / WORD_BITS], bit_mask(stretch->granules[i]));
+}
+
+static void add_to_bins(const Stretch *stretch, const Bins *bins) {
+  Binning binning = binning_begin(bins);
+  for (size_t i = 1; i < STRETCH_ENTRIES; i++) binning_add(&binning, stretch->granules[i]);
+  binning_end(&binning);
+}
+
 static void replay_task(void *context, unsigned member) {
   Replay *replay = context;
   if (member >= replay->adaptive->tuning.lanes) return;
   Worker *worker = &replay->adaptive->marking->workers[member];
-  uint64_t *lane = replay->adaptive->lanes[member];
+  const Bins *bins = lane_bins(replay->adaptive, member);
   const Stretch *stretches = replay->trails->stretches;
   size_t taken = stretches_taken(replay->trails);
   worker_turn_to(worker, ACTIVITY_BUSY, gear);
   for (size_t i; (i = atomic_fetch_add(&replay->next_claim, CLAIMED_TOGETHER)) < taken;) {
     for (size_t end = MIN(i + CLAIMED_TOGETHER, taken); i < end; i++) {
-      const uint32_t *granules = stretches[i].granules;
-      if (!needs_no_scan(replay->notes, granules[0])) continue;
-#pragma GCC unroll 32
-      for (size_t entry = 1; entry < STRETCH_ENTRIES; entry++)
-        lane[granules[entry] / WORD_BITS] |= bit_mask(granules[entry]);
+      if (!needs_no_scan(replay->notes, stretches[i].granules[0])) continue;
+      if (bins)
+        add_to_bins(&stretches[i], bins);
+      else
+        set_bits(&stretches[i], replay->adaptive->lanes[member]);
     }
   }
+  if (bins) bins_empty_all(bins);
   worker_turn_to(worker, ACTIVITY_IDLE, nullptr);
 }
 
