@@ -31,7 +31,9 @@ static bool create(Marking *marking, Error *error) {
   tuning.chunk_words = HARVEST_WORDS * up_to_power(3);
   tuning.piece_slots = (size_t)1 << up_to_power(3);
   tuning.relay_after = up_to_power(1);
-  tuning.slow_hop_ns = tuning.alone_ns = 0;
+  tuning.slow_hop_ns = random_below(&choices, 2) * 1000000;
+  tuning.step_ns = random_below(&choices, 2) ? 1 : 1000000;
+  tuning.alone_ns = 0;
   tuning.shares_prefetching = marking->options.threads > 1;
   tuning.marks_are_cached = random_below(&choices, 2);
   tuning.runners = marking->options.threads;

@@ -67,8 +67,9 @@ Tuning adaptive_tuning(const Marking *marking) {
                      sizeof(uint64_t),
       /* Each chunk of a run is evidence of more to come. */
       .relay_after = 4,
-      /* Scouting an object and marking it later cost about half of this. */
+      /* Longer than a hit in the last cache. */
       .slow_hop_ns = 40,
+      .step_ns = 10,
       /* Waking a thread costs the waker tens of microseconds: more than a small heap's round. */
       .alone_ns = all_words < SMALL_HEAP_WORDS ? 100000 : 0,
       /* A guess that shared a CPU with another leg would only slow it down. */

@@ -20,7 +20,8 @@ typedef struct {
   unsigned block_shift; /* a block of 2^this granules has at most one splitter */
   size_t trail_bytes;   /* room for the objects that scouts pass */
   size_t relay_after;   /* chunks that a run has crossed before idle workers start further on */
-  uint64_t slow_hop_ns; /* the leader itself scouts only while its hops take at least this long */
+  uint64_t slow_hop_ns; /* the leader scouts in the shadow of hops that take this long */
+  uint64_t step_ns;     /* what scouting an object and marking it later cost */
   uint64_t alone_ns;    /* it wakes nobody for address order before marking has taken this long */
   unsigned runners;     /* only this many workers, the first, may take a leg of a relay */
   bool shares_prefetching, may_part, marks_are_cached;

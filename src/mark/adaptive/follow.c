@@ -26,11 +26,13 @@ ALWAYS_INLINE bool take_hop(HeapView heap, Hop hop, Followed *followed) {
   return true;
 }
 
-Followed follow(Frontier *frontier, const Tuning *tuning, const Notes *notes) {
+Followed follow(Frontier *frontier, const Tuning *tuning, Escort escort) {
+  const Notes *notes = escort.terrain ? &escort.terrain->notes : nullptr;
   HeapView heap = frontier->heap;
   Followed result = {};
   Hop waiting[WAITING_CAPACITY];
   size_t head = 0, tail = 0, scanned = 0, stint = tuning->stint;
+  size_t arriving_together = 0, far_hops_before = 0;
   size_t most_waiting = MIN(WAITING_PER_GRAY * tuning->narrow, MOST_WAITING);
   while (result.done < stint && tail - head < most_waiting) {
     Object *object;
@@ -39,6 +41,12 @@ Followed follow(Frontier *frontier, const Tuning *tuning, const Notes *notes) {
       object = *frontier->head++;
     } else {
       if (head == tail) break;
+      if (escort.steps > 0 && head >= arriving_together) {
+        if (result.far_hops > far_hops_before)
+          result.steps += scout_walk(escort.terrain, escort.scout, escort.steps);
+        far_hops_before = result.far_hops;
+        arriving_together = tail;
+      }
       Hop hop = waiting[head++ % WAITING_CAPACITY];
       if (!take_hop(heap, hop, &result)) continue;
       object = hop.target;

@@ -4,14 +4,22 @@
 #pragma once
 
 #include "mark/adaptive/adaptive.h"
-#include "mark/adaptive/notes.h"
+#include "mark/adaptive/walk.h"
 
 typedef struct {
   size_t done;      /* objects and slots read */
   size_t far_hops;  /* objects that no hardware prefetcher would have foreseen */
   size_t joins;     /* white objects that two others named, one just after the other */
   size_t splitters; /* shaded from the notes */
+  size_t steps;     /* that the scout took */
 } Followed;
 
-/* Follows the frontier for a stint, or until it widens. `notes` may be nullptr. */
-Followed follow(Frontier *frontier, const Tuning *tuning, const Notes *notes);
+/* The leader's own scout, which takes `steps` while each far hop is on its way from memory. */
+typedef struct {
+  Terrain *terrain; /* nullptr while there are no notes */
+  Scout *scout;
+  size_t steps;
+} Escort;
+
+/* Follows the frontier for a stint, or until it widens. */
+Followed follow(Frontier *frontier, const Tuning *tuning, Escort escort);

@@ -10,9 +10,11 @@
 static const char gear[] = "scout";
 
 enum {
-  /* A scout's step costs 1/40 to 1/12 of a far hop. When the others have not taken this many for
-   * each of its own hops, the leader does, so what it wastes is less than what it marks. */
+  /* However long its hops take, the leader holds each worth at most this many steps. */
   STEPS_PER_HOP = 8,
+  /* This many steps fit into a miss without making it longer. Twice as many add a tenth, which pays
+   * once the list has proved to hold two objects for each block: some 2% of the heap. */
+  STEPS_PER_MISS = 8,
   /* The narrowest lattice has two. */
   HOPS_PER_JOIN = 3,
   NOTE_WORDS = (sizeof(Exits) + sizeof(Arrivals)) / sizeof(uint64_t),
@@ -26,9 +28,9 @@ struct Scouts {
   /* The leader's own. */
   alignas(CACHE_LINE) uint64_t far_hops;
   uint64_t hopping_ns;
+  size_t escort_steps; /* for the next stint */
   bool started;
   alignas(CACHE_LINE) _Atomic bool out;
-  _Atomic uint64_t steps;
 };
 
 /* Returns whether there may be more to scout. */
@@ -38,9 +40,8 @@ static bool scout_laps(Adaptive *adaptive, unsigned member) {
   Worker *worker = &adaptive->marking->workers[member];
   size_t steps = 0;
   for (unsigned lap = 0; lap < LAPS; lap++)
-    steps += scout_lap(&scouts->terrain, &scouts->scouts[member]);
+    steps += scout_walk(&scouts->terrain, &scouts->scouts[member], WALKS);
   worker->stats.speculated_objects += steps;
-  atomic_fetch_add_explicit(&scouts->steps, steps, memory_order_relaxed);
   return steps > 0;
 }
 
@@ -54,8 +55,22 @@ static void scout_task(void *context, unsigned member) {
   worker_turn_to(worker, ACTIVITY_IDLE, nullptr);
 }
 
-/* `spared_hops` are those that the notes have just saved: the leader puts as much back in. */
-static void send_scouts(Adaptive *adaptive, uint64_t spared_hops) {
+/* Whether the leader should drop everything else: once its hops have cost as much as all the
+ * scouting that is left, and if that is the faster way through a list. So at worst it doubles its
+ * time. */
+static bool scouting_comes_first(const Adaptive *adaptive) {
+  const Scouts *scouts = adaptive->scouts;
+  const Notes *notes = &scouts->terrain.notes;
+  const Tuning *tuning = &adaptive->tuning;
+  uint64_t paid_steps =
+      tuning->runners * MIN(scouts->hopping_ns / tuning->step_ns, STEPS_PER_HOP * scouts->far_hops);
+  size_t blocks_left = notes->blocks - MIN(atomic_load(&scouts->terrain.next_block), notes->blocks);
+  /* A list's entry takes some two granules. */
+  return paid_steps >= 2 * scouts->far_hops &&
+         paid_steps >= (blocks_left << notes->block_shift) / 2;
+}
+
+static void send_scouts(Adaptive *adaptive) {
   Scouts *scouts = adaptive->scouts;
   const Notes *notes = &scouts->terrain.notes;
   if (!scouts->started) adaptive_clear(adaptive, notes->exits, notes->blocks * NOTE_WORDS, 1, 0);
@@ -64,14 +79,10 @@ static void send_scouts(Adaptive *adaptive, uint64_t spared_hops) {
     atomic_store(&scouts->out, true);
     team_open(adaptive->marking->team, scout_task, adaptive);
   }
-  if (scouts->hopping_ns < scouts->far_hops * adaptive->tuning.slow_hop_ns) return;
-  uint64_t owed = STEPS_PER_HOP * (scouts->far_hops - adaptive->tuning.scout_credit);
-  uint64_t taken = atomic_load_explicit(&scouts->steps, memory_order_relaxed);
-  owed = MAX(owed, taken + STEPS_PER_HOP * spared_hops);
-  while (atomic_load_explicit(&scouts->steps, memory_order_relaxed) < owed) {
-    worker_turn_to(adaptive->marking->workers, ACTIVITY_BUSY, gear);
-    if (!scout_laps(adaptive, 0)) break;
-  }
+  if (scouts->hopping_ns >= scouts->far_hops * adaptive->tuning.slow_hop_ns)
+    scouts->escort_steps = (size_t)STEPS_PER_MISS << (scouts->far_hops > 2 * notes->blocks);
+  if (!scouting_comes_first(adaptive)) return;
+  while (scout_laps(adaptive, 0)) worker_turn_to(adaptive->marking->workers, ACTIVITY_BUSY, gear);
 }
 
 void scouts_recall(Adaptive *adaptive) {
@@ -106,16 +117,18 @@ static void use_trails(Adaptive *adaptive, size_t splitters) {
 
 size_t scouts_follow(Adaptive *adaptive) {
   Scouts *scouts = adaptive->scouts;
-  const Notes *notes = &scouts->terrain.notes;
+  Frontier *frontier = &adaptive->hands[0].frontier;
   uint64_t start_ns = clock_now();
-  Followed followed =
-      follow(&adaptive->hands[0].frontier, &adaptive->tuning, scouts->started ? notes : nullptr);
+  Escort escort = {scouts->started ? &scouts->terrain : nullptr, scouts->scouts,
+                   scouts->escort_steps};
+  Followed followed = follow(frontier, &adaptive->tuning, escort);
+  frontier->worker->stats.speculated_objects += followed.steps;
+  scouts->escort_steps = 0;
   /* Where paths keep joining, as in a narrow lattice, walks repeat each other and get nowhere. */
   if (followed.far_hops > followed.joins * HOPS_PER_JOIN) {
     scouts->far_hops += followed.far_hops;
     scouts->hopping_ns += clock_now() - start_ns;
-    if (scouts->far_hops >= adaptive->tuning.scout_credit)
-      send_scouts(adaptive, followed.splitters << notes->block_shift);
+    if (scouts->far_hops >= adaptive->tuning.scout_credit) send_scouts(adaptive);
   }
   if (followed.splitters > 0) use_trails(adaptive, followed.splitters);
   return followed.done;
@@ -123,10 +136,9 @@ size_t scouts_follow(Adaptive *adaptive) {
 
 void scouts_reset(Adaptive *adaptive) {
   Scouts *scouts = adaptive->scouts;
-  scouts->far_hops = scouts->hopping_ns = 0;
+  scouts->far_hops = scouts->hopping_ns = scouts->escort_steps = 0;
   scouts->started = false;
   atomic_store(&scouts->terrain.next_block, 0);
-  atomic_store(&scouts->steps, 0);
   for (unsigned i = 0; i < adaptive->marking->options.threads; i++) scout_reset(&scouts->scouts[i]);
 }
 

@@ -123,10 +123,12 @@ ALWAYS_INLINE const Object *pass_object(HeapView heap, Walk *walk, size_t slots)
 #pragma GCC unroll 3
   for (size_t i = 0; i < slots; i++) {
     const Object *target = object->slots[i];
-    *trail = (uint32_t)granule_of(heap, target);
-    trail += is_leaf(heap, target);
+    if (is_leaf(heap, target)) {
+      *trail++ = (uint32_t)granule_of(heap, target);
+      continue;
+    }
     refers_back |= target == came_from;
-    uintptr_t way = unless(is_leaf(heap, target), unless(target == came_from, (uintptr_t)target));
+    uintptr_t way = unless(target == came_from, (uintptr_t)target);
     sum += way;
     highest = MAX(highest, way);
   }
@@ -159,12 +161,17 @@ ALWAYS_INLINE bool walk_step(Terrain *terrain, const Notes *notes, Scout *scout,
   return true;
 }
 
-size_t scout_lap(Terrain *terrain, Scout *scout) {
+size_t scout_walk(Terrain *terrain, Scout *scout, size_t most) {
   Notes notes = terrain->notes;
-  while (scout->walk_count < WALKS && walk_start(terrain, scout, &scout->walks[scout->walk_count]))
-    scout->walk_count++;
-  size_t steps = scout->walk_count;
-  for (Walk *walk = scout->walks + steps; walk-- > scout->walks;) {
+  if (scout->next_walk == 0) {
+    while (scout->walk_count < WALKS &&
+           walk_start(terrain, scout, &scout->walks[scout->walk_count]))
+      __builtin_prefetch(scout->walks[scout->walk_count++].next.object);
+    scout->next_walk = scout->walk_count;
+  }
+  size_t steps = MIN(most, scout->next_walk);
+  scout->next_walk -= steps;
+  for (Walk *last = scout->walks + scout->next_walk, *walk = last + steps; walk-- > last;) {
     if (unlikely(!walk_step(terrain, &notes, scout, walk))) {
       word_store(&notes.exits[walk->block], walk->exits);
       if (!walk_start(terrain, scout, walk)) *walk = scout->walks[--scout->walk_count];

@@ -18,11 +18,12 @@ typedef struct {
 } Step;
 
 typedef struct {
-  alignas(CACHE_LINE) Step next;
+  alignas(64) Step next;
   Exits exits;
   uint32_t *trail, *trail_end; /* the unused entries of its stretch */
   uint32_t block, stretches_left, branches_taken, branches_kept;
   Step branches[WALK_BRANCHES];
+  char gap[64]; /* or the walks' first lines would crowd into a quarter of the cache's sets */
 } Walk;
 
 /* What all scouts share. */
@@ -35,16 +36,17 @@ typedef struct {
 
 typedef struct {
   Walk walks[WALKS];
-  size_t walk_count, next_block, end_block;
+  size_t walk_count, next_walk, next_block, end_block;
   SpareStretches spare;
   Stretch waste; /* for walks whose trails are of no use */
 } Scout;
 
 /* At the start of a cycle. */
 static inline void scout_reset(Scout *scout) {
-  scout->walk_count = scout->next_block = scout->end_block = 0;
+  scout->walk_count = scout->next_walk = scout->next_block = scout->end_block = 0;
   scout->spare = (SpareStretches){};
 }
 
-/* Advances every walk by a step. Returns how many that were: 0 when nothing is left to scout. */
-size_t scout_lap(Terrain *terrain, Scout *scout);
+/* Advances the walks in turn, by up to this many steps in all. Returns how many it took: 0 when
+ * nothing is left to scout. */
+size_t scout_walk(Terrain *terrain, Scout *scout, size_t most);
