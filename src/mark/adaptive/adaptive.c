@@ -86,13 +86,6 @@ Tuning adaptive_tuning(const Marking *marking) {
   };
 }
 
-/* The others have left their gray objects in their deques. */
-static void gather_all_work(Marking *marking) {
-  for (unsigned i = 1; i < marking->options.threads; i++)
-    for (Gray gray; (gray = deque_steal(&marking->workers[i].deque));)
-      deque_push(&marking->workers[0].deque, gray);
-}
-
 static void mark_in_address_order(Adaptive *adaptive) {
   frontier_spill(&adaptive->hands[0].frontier, 0);
   address_order_mark(adaptive);
@@ -106,10 +99,24 @@ typedef void (*TeamGear)(Adaptive *adaptive);
 
 /* nullptr when the leader does better alone. */
 static TeamGear choose_team_gear(const Adaptive *adaptive, size_t width) {
+  if (scouts_have_news(adaptive)) return scouts_report;
   if (address_order_suits(adaptive, &adaptive->hands[0], 1)) return mark_in_address_order;
   if (apart_is_due(adaptive, width)) return apart_mark;
   return width >= adaptive->tuning.share && adaptive->tuning.shares_prefetching ? mark_sharing
                                                                                 : nullptr;
+}
+
+/* The others have left their gray objects in their deques. The leader takes them one by one, so a
+ * wide frontier is shared as it lies. */
+static void gather_all_work(Adaptive *adaptive) {
+  Marking *marking = adaptive->marking;
+  for (size_t width; adaptive->tuning.shares_prefetching &&
+                     (width = adaptive_total_width(adaptive)) >= adaptive->tuning.share &&
+                     !apart_is_due(adaptive, width);)
+    mark_sharing(adaptive);
+  for (unsigned i = 1; i < marking->options.threads; i++)
+    for (Gray gray; (gray = deque_steal(&marking->workers[i].deque));)
+      deque_push(&marking->workers[0].deque, gray);
 }
 
 static void mark_stint(Adaptive *adaptive) {
@@ -119,9 +126,9 @@ static void mark_stint(Adaptive *adaptive) {
   size_t width = frontier_width(frontier);
   TeamGear team_gear = choose_team_gear(adaptive, width);
   if (team_gear) {
-    scouts_recall(adaptive);
+    if (team_gear != scouts_report) scouts_recall(adaptive);
     team_gear(adaptive);
-    gather_all_work(adaptive->marking);
+    gather_all_work(adaptive);
     return;
   }
   worker_turn_to(frontier->worker, ACTIVITY_BUSY, prefetch_gear);

@@ -73,6 +73,9 @@ static inline size_t adaptive_bitmap_words(const Adaptive *adaptive) {
   return adaptive->words[SPACE_LEAVES].end;
 }
 
+/* The gray objects in the deques, and in the frontiers of workers that share the prefetch gear. */
+size_t adaptive_total_width(const Adaptive *adaptive);
+
 /* The leader calls these. */
 
 /* Runs the task itself, beside whichever others wake in time. */

@@ -26,6 +26,20 @@ ALWAYS_INLINE bool take_hop(HeapView heap, Hop hop, Followed *followed) {
   return true;
 }
 
+/* Shades the splitters that this one leads to, through others, as far as the frontier's slack
+ * allows. Returns how many. */
+static size_t shade_ahead(const Notes *notes, Frontier *frontier, const Object *splitter) {
+  frontier_settle(frontier);
+  Object **first = frontier->tail, **tail = first;
+  for (Object **next = first;; splitter = *next++) {
+    tail = shade_exits(notes, word_load(&notes->exits[block_of(notes, splitter)]), tail);
+    if (next == tail || tail - first >= RANGE_MIN_SLOTS) break;
+  }
+  frontier->tail = tail;
+  frontier_settle(frontier);
+  return (size_t)(tail - first);
+}
+
 Followed follow(Frontier *frontier, const Tuning *tuning, Escort escort) {
   const Notes *notes = escort.terrain ? &escort.terrain->notes : nullptr;
   HeapView heap = frontier->heap;
@@ -69,12 +83,8 @@ Followed follow(Frontier *frontier, const Tuning *tuning, Escort escort) {
       prefetch_mark(heap, target);
       waiting[tail++ % WAITING_CAPACITY] = (Hop){target, object};
     }
-    size_t granule = granule_of(heap, object);
-    if (notes && unlikely(is_splitter(notes->block_shift, granule))) {
-      frontier_settle(frontier);
-      result.splitters += shade_exits(notes, frontier, granule >> notes->block_shift);
-      frontier_settle(frontier);
-    }
+    if (notes && unlikely(is_splitter(notes->block_shift, granule_of(heap, object))))
+      result.splitters += shade_ahead(notes, frontier, object);
   }
   for (frontier_settle(frontier); head < tail; head++) {
     Hop hop = waiting[head % WAITING_CAPACITY];

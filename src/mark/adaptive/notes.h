@@ -23,8 +23,18 @@ typedef struct {
   unsigned block_shift;
   size_t blocks;
   Exits *exits;
-  Arrivals *arrivals; /* nullptr in a heap whose granules need more than 32 bits */
+  Arrivals *arrivals;      /* nullptr in a heap whose granules need more than 32 bits */
+  unsigned landmark_shift; /* every 2^this blocks, one is a landmark */
+  Exits *links;            /* the landmarks that each landmark leads to */
 } Notes;
+
+static inline size_t landmark_count(const Notes *notes) {
+  return howmany(notes->blocks, (size_t)1 << notes->landmark_shift);
+}
+
+static inline size_t block_of(const Notes *notes, const Object *object) {
+  return granule_of(notes->heap, object) >> notes->block_shift;
+}
 
 /* Its place in the block is scattered, so that no regular layout can avoid every splitter. */
 static inline size_t splitter_granule(unsigned block_shift, size_t block) {
@@ -42,10 +52,11 @@ static inline bool splitter_is_marked(const Notes *notes, size_t block) {
 /* for (Exits rest = exits & ~WHOLE_WALK; rest; rest >>= EXIT_BITS) visits each exit. */
 static inline size_t exit_block(Exits rest) { return rest % ((Exits)1 << EXIT_BITS) - 1; }
 
-/* The leader calls these. Each returns how many splitters it shaded. */
-
-/* Shades the splitters that this one leads to, through any number of others. Where they fan out
- * widely it stops, and leaves the rest to real marking. */
-size_t shade_exits(const Notes *notes, Frontier *frontier, size_t block);
-/* The same, for every marked splitter. */
-size_t shade_all_exits(const Notes *notes, Frontier *frontier);
+/* Marks the exits, and appends those that were white to `gray`. Returns its new end. */
+static inline Object **shade_exits(const Notes *notes, Exits exits, Object **gray) {
+  for (Exits rest = exits & ~WHOLE_WALK; rest; rest >>= EXIT_BITS) {
+    *gray = object_at(notes->heap, splitter_granule(notes->block_shift, exit_block(rest)));
+    if (try_mark(notes->heap, *gray)) gray++;
+  }
+  return gray;
+}

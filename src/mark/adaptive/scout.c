@@ -4,7 +4,7 @@
 
 #include "base/allocate.h"
 #include "mark/adaptive/follow.h"
-#include "mark/adaptive/walk.h"
+#include "mark/adaptive/landmarks.h"
 #include "platform/clock.h"
 
 static const char gear[] = "scout";
@@ -29,9 +29,15 @@ struct Scouts {
   alignas(CACHE_LINE) uint64_t far_hops;
   uint64_t hopping_ns;
   size_t escort_steps; /* for the next stint */
-  bool started;
+  size_t splitters;    /* shaded by the notes since all were begun, or last spread */
+  bool started, have_spread;
   alignas(CACHE_LINE) _Atomic bool out;
 };
+
+static size_t blocks_left(const Scouts *scouts) {
+  size_t blocks = scouts->terrain.notes.blocks, claimed = atomic_load(&scouts->terrain.next_block);
+  return blocks - MIN(claimed, blocks);
+}
 
 /* Returns whether there may be more to scout. */
 static bool scout_laps(Adaptive *adaptive, unsigned member) {
@@ -64,10 +70,19 @@ static bool scouting_comes_first(const Adaptive *adaptive) {
   const Tuning *tuning = &adaptive->tuning;
   uint64_t paid_steps =
       tuning->runners * MIN(scouts->hopping_ns / tuning->step_ns, STEPS_PER_HOP * scouts->far_hops);
-  size_t blocks_left = notes->blocks - MIN(atomic_load(&scouts->terrain.next_block), notes->blocks);
   /* A list's entry takes some two granules. */
   return paid_steps >= 2 * scouts->far_hops &&
-         paid_steps >= (blocks_left << notes->block_shift) / 2;
+         paid_steps >= (blocks_left(scouts) << notes->block_shift) / 2;
+}
+
+static void let_out(Adaptive *adaptive) {
+  if (atomic_load(&adaptive->scouts->out)) return;
+  atomic_store(&adaptive->scouts->out, true);
+  team_open(adaptive->marking->team, scout_task, adaptive);
+}
+
+static void scout_to_the_end(Adaptive *adaptive) {
+  while (scout_laps(adaptive, 0)) worker_turn_to(adaptive->marking->workers, ACTIVITY_BUSY, gear);
 }
 
 static void send_scouts(Adaptive *adaptive) {
@@ -75,40 +90,36 @@ static void send_scouts(Adaptive *adaptive) {
   const Notes *notes = &scouts->terrain.notes;
   if (!scouts->started) adaptive_clear(adaptive, notes->exits, notes->blocks * NOTE_WORDS, 1, 0);
   scouts->started = true;
-  if (!atomic_load(&scouts->out)) {
-    atomic_store(&scouts->out, true);
-    team_open(adaptive->marking->team, scout_task, adaptive);
-  }
+  let_out(adaptive);
   if (scouts->hopping_ns >= scouts->far_hops * adaptive->tuning.slow_hop_ns)
     scouts->escort_steps = (size_t)STEPS_PER_MISS << (scouts->far_hops > 2 * notes->blocks);
-  if (!scouting_comes_first(adaptive)) return;
-  while (scout_laps(adaptive, 0)) worker_turn_to(adaptive->marking->workers, ACTIVITY_BUSY, gear);
+  if (scouting_comes_first(adaptive)) scout_to_the_end(adaptive);
 }
 
 void scouts_recall(Adaptive *adaptive) {
   if (atomic_exchange(&adaptive->scouts->out, false)) team_close(adaptive->marking->team);
 }
 
-/* Every walk has begun, and few steps are left. Workers that are slow to come keep theirs. */
-static void finish_task(void *context, unsigned member) {
-  Adaptive *adaptive = context;
-  Worker *worker = &adaptive->marking->workers[member];
-  worker_turn_to(worker, ACTIVITY_BUSY, gear);
-  while (scout_laps(adaptive, member)) continue;
-  if (member > 0) worker_turn_to(worker, ACTIVITY_IDLE, nullptr);
+bool scouts_have_news(const Adaptive *adaptive) {
+  const Scouts *scouts = adaptive->scouts;
+  size_t blocks = scouts->terrain.notes.blocks;
+  return scouts->splitters > (scouts->have_spread ? blocks / BLOCKS_PER_SPLITTER : 0);
 }
 
-/* After real marking has reached `splitters` more by the notes. */
-static void use_trails(Adaptive *adaptive, size_t splitters) {
+void scouts_report(Adaptive *adaptive) {
   Scouts *scouts = adaptive->scouts;
   Terrain *terrain = &scouts->terrain;
-  if (splitters * BLOCKS_PER_SPLITTER < terrain->notes.blocks ||
-      atomic_load(&terrain->next_block) < terrain->notes.blocks)
-    return;
-  scouts_recall(adaptive);
-  adaptive_with_team(adaptive, finish_task, adaptive);
+  /* Every walk has begun, and few steps are left. Workers that are slow to come keep theirs. */
+  let_out(adaptive);
+  scout_to_the_end(adaptive);
+  team_close(adaptive->marking->team);
+  atomic_store(&scouts->out, false);
   /* When one list has opened up, the scouts have seen the others as well. */
-  splitters += shade_all_exits(&terrain->notes, &adaptive->hands[0].frontier);
+  size_t splitters = scouts->splitters + landmarks_spread(adaptive, &terrain->notes, gear);
+  scouts->splitters = 0;
+  scouts->have_spread = true;
+  /* Following a list is no evidence for the other gears. */
+  adaptive->hands[0].credit = 0;
   if (!trails_pay_for(&terrain->trails, adaptive, splitters << terrain->notes.block_shift)) return;
   for (unsigned i = 0; i < adaptive->marking->options.threads; i++)
     trails_give_back(&terrain->trails, &scouts->scouts[i].spare);
@@ -124,20 +135,21 @@ size_t scouts_follow(Adaptive *adaptive) {
   Followed followed = follow(frontier, &adaptive->tuning, escort);
   frontier->worker->stats.speculated_objects += followed.steps;
   scouts->escort_steps = 0;
+  if (blocks_left(scouts) == 0) scouts->splitters += followed.splitters;
   /* Where paths keep joining, as in a narrow lattice, walks repeat each other and get nowhere. */
   if (followed.far_hops > followed.joins * HOPS_PER_JOIN) {
     scouts->far_hops += followed.far_hops;
     scouts->hopping_ns += clock_now() - start_ns;
     if (scouts->far_hops >= adaptive->tuning.scout_credit) send_scouts(adaptive);
   }
-  if (followed.splitters > 0) use_trails(adaptive, followed.splitters);
   return followed.done;
 }
 
 void scouts_reset(Adaptive *adaptive) {
   Scouts *scouts = adaptive->scouts;
   scouts->far_hops = scouts->hopping_ns = scouts->escort_steps = 0;
-  scouts->started = false;
+  scouts->splitters = 0;
+  scouts->started = scouts->have_spread = false;
   atomic_store(&scouts->terrain.next_block, 0);
   for (unsigned i = 0; i < adaptive->marking->options.threads; i++) scout_reset(&scouts->scouts[i]);
 }
@@ -148,8 +160,9 @@ void scouts_finish(Adaptive *adaptive) {
 }
 
 static size_t scratch_bytes(const Adaptive *adaptive) {
+  const Notes *notes = &adaptive->scouts->terrain.notes;
   return adaptive->marking->options.threads * sizeof(Scout) +
-         adaptive->scouts->terrain.notes.blocks * NOTE_WORDS * sizeof(uint64_t);
+         (notes->blocks * NOTE_WORDS + landmark_count(notes)) * sizeof(uint64_t);
 }
 
 bool scouts_create(Adaptive *adaptive, Error *error) {
@@ -160,10 +173,12 @@ bool scouts_create(Adaptive *adaptive, Error *error) {
   Notes *notes = &scouts->terrain.notes;
   *notes = (Notes){heap_view(heap), block_shift,
                    howmany(adaptive->words[SPACE_SLOTS].end * WORD_BITS, (size_t)1 << block_shift)};
+  notes->landmark_shift = (unsigned)(WORD_BITS - __builtin_clzll(notes->blocks | 1)) / 2;
   scouts->terrain.starts = heap->starts;
   scouts->scouts = adaptive_map(adaptive, scratch_bytes(adaptive), error);
   if (!scouts->scouts) return false;
   notes->exits = (Exits *)(scouts->scouts + adaptive->marking->options.threads);
+  notes->links = notes->exits + notes->blocks * NOTE_WORDS;
   if (adaptive_bitmap_words(adaptive) * WORD_BITS > UINT32_MAX) return true;
   notes->arrivals = (Arrivals *)(notes->exits + notes->blocks);
   return trails_create(&scouts->terrain.trails, adaptive, adaptive->tuning.trail_bytes, error);

@@ -23,5 +23,11 @@ void scouts_finish(Adaptive *adaptive);
  * enough far hops. Returns the number of objects and slots that it read. */
 size_t scouts_follow(Adaptive *adaptive);
 
+/* Whether all has been scouted, and real marking has come upon enough of it. */
+bool scouts_have_news(const Adaptive *adaptive);
+/* Lets the scouts finish. Then marks what the notes and trails show to be live, and leaves
+ * splitters gray in the deques. */
+void scouts_report(Adaptive *adaptive);
+
 /* Calls the scouts back, so that the team is free. They keep their places. */
 void scouts_recall(Adaptive *adaptive);

@@ -45,7 +45,7 @@ void adaptive_clear(Adaptive *adaptive, uint64_t *words, size_t count, size_t ro
   run_task(adaptive->marking, clear_task, &clearing, count * rows > CLEAR_WORDS);
 }
 
-static size_t total_width(const Adaptive *adaptive) {
+size_t adaptive_total_width(const Adaptive *adaptive) {
   size_t total = 0;
   for (unsigned i = 0; i < adaptive->marking->options.threads; i++)
     total += atomic_load_explicit(&adaptive->hands[i].width, memory_order_relaxed) +
@@ -63,7 +63,8 @@ static void look_around(Adaptive *adaptive, Hand *hand) {
   if (address_order_suits(adaptive, hand, active)) {
     atomic_store(&adaptive->wants_address_order, true);
     atomic_store(&adaptive->changing, true);
-  } else if ((size > 0 && size < tuning->narrow && total_width(adaptive) < tuning->share / 2) ||
+  } else if ((size > 0 && size < tuning->narrow &&
+              adaptive_total_width(adaptive) < tuning->share / 2) ||
              (hand == adaptive->hands && apart_is_due(adaptive, size * active))) {
     atomic_store(&adaptive->changing, true);
   } else if (active < adaptive->marking->options.threads && size >= tuning->share &&
