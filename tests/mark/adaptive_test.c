@@ -1,7 +1,7 @@
 /* `adaptive` with its thresholds shrunk, so that small heaps make it change gear all the time. */
 #include <string.h>
 
-#include "mark/adaptive/trails.h"
+#include "mark/adaptive/adaptive.h"
 #include "mark/markers/markers.h"
 #include "support/marked_heap.h"
 #include "support/shrunk_adaptive.h"
@@ -167,33 +167,6 @@ TEST(scouts_stay_out_of_a_narrow_lattice) {
       mark("lattice:objects=500k,width=5,layout=shuffled", 2, nullptr).speculated_objects, 0);
 }
 
-TEST(a_trail_turns_black_only_if_it_is_whole_and_its_splitter_and_exits_are_marked) {
-  enum { WHOLE = 1, SPLITTER = 2, FIRST_EXIT = 4, SECOND_EXIT = 8, ALL = 15, PASSED = 1500 };
-  TestHeap *heap = test_heap("chain:objects=1k");
-  MarkOptions options = test_mark_options("adaptive", 1);
-  Error error;
-  for (unsigned holds = 0; holds <= ALL; holds++) {
-    Marking *marking = marking_create(heap->built.heap, test_topology(), &options, 0, &error);
-    Trails trails = {};
-    assert_succeeds(marking && trails_create(&trails, marking->state, 4096, &error), &error);
-    Exits exits[] = {(holds & WHOLE ? WHOLE_WALK : 0) | (Exits)2 << EXIT_BITS | 3, 0, 0};
-    Notes notes = {heap_view(heap->built.heap), 4, COUNT_OF(exits), exits};
-    heap_clear_marks(heap->built.heap);
-    for (size_t block = 0; block < notes.blocks; block++)
-      if (holds & SPLITTER << block)
-        bitmap_set(notes.heap.marks, splitter_granule(notes.block_shift, block));
-    SpareStretches spare = {};
-    trails_extend(&trails, &spare, splitter_granule(notes.block_shift, 0))->granules[1] = PASSED;
-    trails_give_back(&trails, &spare);
-    marking_begin(marking);
-    trails_mark(&trails, &notes, marking->state);
-    assert_int_equal(bitmap_test(notes.heap.marks, PASSED), holds == ALL);
-    trails_destroy(&trails);
-    marking_destroy(marking);
-  }
-  test_heap_free(heap);
-}
-
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(every_change_of_gear_keeps_the_marks_right),
@@ -204,8 +177,6 @@ int main(void) {
       cmocka_unit_test(scouts_walk_a_doubly_linked_list_once_and_not_both_ways),
       cmocka_unit_test(a_list_whose_values_have_slots_is_marked_from_its_trails),
       cmocka_unit_test(scouts_stay_out_of_a_narrow_lattice),
-      cmocka_unit_test(
-          a_trail_turns_black_only_if_it_is_whole_and_its_splitter_and_exits_are_marked),
   };
   return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

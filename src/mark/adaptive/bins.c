@@ -1,7 +1,7 @@
 #include "mark/adaptive/bins.h"
 
 enum {
-  LINE_WORDS = 8,
+  LINE_WORDS = 64 / sizeof(uint64_t),
   /* After each bin, so that those that fill at one pace do not meet in one set of the cache. */
   GAP_ENTRIES = 5 * 16,
   /* Entries whose words are on their way; within the gap. */

@@ -18,7 +18,7 @@ enum {
   /* The narrowest lattice has two. */
   HOPS_PER_JOIN = 3,
   NOTE_WORDS = (sizeof(Exits) + sizeof(Arrivals)) / sizeof(uint64_t),
-  /* Looking at this many blocks' notes costs less than marking what one splitter leads to. */
+  /* Spreading this many blocks' notes costs about as much as marking what one splitter leads to. */
   BLOCKS_PER_SPLITTER = 128,
 };
 
@@ -62,8 +62,8 @@ static void scout_task(void *context, unsigned member) {
 }
 
 /* Whether the leader should drop everything else: once its hops have cost as much as all the
- * scouting that is left, and if that is the faster way through a list. So at worst it doubles its
- * time. */
+ * scouting that is left, and if the team's steps are twice as fast as its hops. So at worst it
+ * doubles its time. */
 static bool scouting_comes_first(const Adaptive *adaptive) {
   const Scouts *scouts = adaptive->scouts;
   const Notes *notes = &scouts->terrain.notes;
