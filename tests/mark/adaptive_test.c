@@ -122,6 +122,39 @@ static bool create_with_eager_leader(Marking *marking, Error *error) {
   return adaptive_create(marking, &tuning, kernels_best(), error);
 }
 
+static bool create_with_bins(Marking *marking, Error *error) {
+  Tuning tuning = adaptive_tuning(marking);
+  tuning.bin_shift = 14;
+  tuning.bin_capacity = 512;
+  return adaptive_create(marking, &tuning, kernels_best(), error);
+}
+
+/* How often the leader changes from one gear to the other, as the only worker. Frees the heap. */
+static unsigned changes_alone(TestHeap *heap, typeof(create_with_bins) *create, int from, int to) {
+  MarkOptions options = test_mark_options("adaptive", 1);
+  Marker marker = adaptive_marker;
+  marker.create = create;
+  options.marker = &marker;
+  options.trace = true;
+  Error error;
+  Marking *marking = marking_create(heap->built.heap, test_topology(), &options, 0, &error);
+  assert_succeeds(marking, &error);
+  assert_marks_right(heap, marking);
+  unsigned changes[COUNT_OF(gears)][COUNT_OF(gears)] = {};
+  count_changes(marking->workers, changes);
+  marking_destroy(marking);
+  test_heap_free(heap);
+  return changes[from][to];
+}
+
+/* The values are far from their entries, and the random part makes a round begin with binning. */
+TEST(a_run_is_not_lost_in_the_bins) {
+  static const char *const workloads[] = {"lru:objects=1m", "random:objects=200k+lru:objects=1m"};
+  for (size_t i = 0; i < COUNT_OF(workloads); i++)
+    assert_in_range(
+        changes_alone(test_heap(workloads[i]), create_with_bins, PREFETCH, ADDRESS_ORDER), 1, 3);
+}
+
 /* As in a LinkedList: an entry refers to its value, the next entry, the previous and its class, and
  * a value to that class. */
 static Graph list_with_values(uint32_t entries) {
@@ -146,20 +179,7 @@ static Graph list_with_values(uint32_t entries) {
 
 TEST(a_list_whose_values_have_slots_is_marked_from_its_trails) {
   TestHeap *heap = test_heap_of(list_with_values(200000), "bump");
-  MarkOptions options = test_mark_options("adaptive", 1);
-  Marker marker = adaptive_marker;
-  marker.create = create_with_eager_leader;
-  options.marker = &marker;
-  options.trace = true;
-  Error error;
-  Marking *marking = marking_create(heap->built.heap, test_topology(), &options, 0, &error);
-  assert_succeeds(marking, &error);
-  assert_marks_right(heap, marking);
-  unsigned changes[COUNT_OF(gears)][COUNT_OF(gears)] = {};
-  count_changes(marking->workers, changes);
-  assert_true(changes[SCOUT][TRAILS] > 0);
-  marking_destroy(marking);
-  test_heap_free(heap);
+  assert_true(changes_alone(heap, create_with_eager_leader, SCOUT, TRAILS) > 0);
 }
 
 TEST(scouts_stay_out_of_a_narrow_lattice) {
@@ -176,6 +196,7 @@ int main(void) {
       cmocka_unit_test(a_lone_leader_speculates_in_proportion_to_what_it_marks),
       cmocka_unit_test(scouts_walk_a_doubly_linked_list_once_and_not_both_ways),
       cmocka_unit_test(a_list_whose_values_have_slots_is_marked_from_its_trails),
+      cmocka_unit_test(a_run_is_not_lost_in_the_bins),
       cmocka_unit_test(scouts_stay_out_of_a_narrow_lattice),
   };
   return cmocka_run_group_tests(tests, nullptr, nullptr);

@@ -58,13 +58,14 @@ static bool are_within(const void *one, const void *other, uintptr_t bytes) {
 
 bool bins_suit(const Bins *bins, const void *source, Slots targets) {
   uintptr_t bin_bytes = (uintptr_t)GRANULE_BYTES << bins->shift;
-  size_t count = MIN(targets.count, BIN_SAMPLE), misses = 0;
-  for (size_t i = 0; i < count; i++) {
+  if (targets.count < BIN_SAMPLE) return false;
+  size_t misses = 0;
+  for (size_t i = 0; i < BIN_SAMPLE; i++) {
     const Object *target = targets.first[i];
     size_t close = 0;
-    for (size_t j = 0; j < count; j++)
+    for (size_t j = 0; j < BIN_SAMPLE; j++)
       close += are_within(target, targets.first[j], bin_bytes / CLOSE_PER_BIN);
     misses += target && close == 1 && !are_within(target, source, NEAR_BINS * bin_bytes);
   }
-  return misses * TARGETS_PER_MISS > count;
+  return misses * TARGETS_PER_MISS > BIN_SAMPLE;
 }

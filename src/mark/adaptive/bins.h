@@ -29,7 +29,8 @@ void bins_empty(const Bins *bins, size_t granule);
 void bins_empty_all(const Bins *bins);
 
 /* Whether enough of these targets, which lie side by side in or near `source`, would miss the cache
- * to pay for binning them all. It looks at the first BIN_SAMPLE. */
+ * to pay for binning them all. It looks at the first BIN_SAMPLE. Fewer come from a narrow frontier,
+ * which others must see at once. */
 enum { BIN_SAMPLE = 24 };
 bool bins_suit(const Bins *bins, const void *source, Slots targets);
 

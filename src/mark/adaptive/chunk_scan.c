@@ -58,6 +58,11 @@ static void scan_slots(Scan *scan, Slots slots) {
   scanner_of(scan)->slots(&scan->lane, slots);
 }
 
+/* Whoever looks for gray objects in the chunk next must see those that this worker has found. */
+static void show_binned(const Scan *scan, Harvest chunk) {
+  if (scan->lane.bins) bins_empty(scan->lane.bins, chunk.word * WORD_BITS);
+}
+
 static void scan_down_to(Scan *scan, size_t left) {
   Frontier *frontier = scan->frontier;
   for (size_t size; frontier_settle(frontier), (size = frontier_size(frontier)) > left;) {
@@ -107,10 +112,12 @@ static void scan_run(Scan *scan, Harvest chunk) {
   Stream stream = {chunk.heap,      scan->adaptive->marking->heap->starts,
                    scan->lane.bits, lanes_are_shared(scan->adaptive),
                    chunk.word,      chunk.end};
-  scan_down_to(scan, 0);
-  for (Object *large; (large = scan->adaptive->kernels->stream(&stream)); stream.objects--) {
-    *frontier->tail++ = large;
+  for (;; stream.objects--) {
     scan_down_to(scan, 0);
+    show_binned(scan, chunk);
+    Object *large = scan->adaptive->kernels->stream(&stream);
+    if (!large) break;
+    *frontier->tail++ = large;
   }
   frontier->worker->stats.scanned_objects += stream.objects;
   scan->lane.slots += stream.slots;
@@ -122,7 +129,7 @@ bool scan_chunk(Scan *scan, size_t chunk) {
   Harvest whole = chunk_of(scan->adaptive, SPACE_SLOTS, chunk);
   for (bool thin = false;;) {
     Harvest rest = whole;
-    if (scan->lane.bins) bins_empty(scan->lane.bins, whole.word * WORD_BITS);
+    show_binned(scan, whole);
     frontier->tail += scan->adaptive->kernels->harvest(&rest, frontier->tail, 1);
     if (frontier_size(frontier) == 0) return false;
     if (starts_run(scan->adaptive, frontier->tail[-1])) {
