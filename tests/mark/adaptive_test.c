@@ -1,7 +1,7 @@
 /* `adaptive` with its thresholds shrunk, so that small heaps make it change gear all the time. */
 #include <string.h>
 
-#include "mark/adaptive/adaptive.h"
+#include "mark/adaptive/relay.h"
 #include "mark/markers/markers.h"
 #include "support/marked_heap.h"
 #include "support/shrunk_adaptive.h"
@@ -82,6 +82,34 @@ TEST(a_relay_is_right_whether_or_not_its_guesses_are) {
     }
     test_heap_free(heap);
   }
+}
+
+static bool create_with_two_legs(Marking *marking, Error *error) {
+  Tuning tuning = adaptive_tuning(marking);
+  tuning.runners = 2;
+  return adaptive_create(marking, &tuning, kernels_best(), error);
+}
+
+TEST(a_relay_takes_along_a_run_that_lags_behind_in_another_lane) {
+  enum { CHUNK = 3 };
+  TestHeap *heap = test_heap("chain:objects=200k");
+  MarkOptions options = test_mark_options("adaptive", 2);
+  Marker marker = adaptive_marker;
+  marker.create = create_with_two_legs;
+  options.marker = &marker;
+  Error error;
+  Marking *marking = marking_create(heap->built.heap, test_topology(), &options, 0, &error);
+  assert_succeeds(marking, &error);
+  Adaptive *adaptive = marking->state;
+  HeapView view = heap_view(heap->built.heap);
+  heap_clear_marks(heap->built.heap);
+  bitmap_set(adaptive->lanes[1], granule_of(view, heap->built.heap->roots[0]));
+  marking_begin(marking);
+  relay_run(adaptive, CHUNK, adaptive->lanes[0]);
+  for (size_t word = 0; word < (CHUNK + 1) * adaptive->tuning.chunk_words; word++)
+    assert_int_equal(view.marks[word], heap->built.heap->starts[word]);
+  marking_destroy(marking);
+  test_heap_free(heap);
 }
 
 /* In a lattice the workers' parts share a border, so each strays into the others'. */
@@ -191,6 +219,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(every_change_of_gear_keeps_the_marks_right),
       cmocka_unit_test(a_relay_is_right_whether_or_not_its_guesses_are),
+      cmocka_unit_test(a_relay_takes_along_a_run_that_lags_behind_in_another_lane),
       cmocka_unit_test(workers_apart_count_each_object_once_and_waste_little),
       cmocka_unit_test(scratch_memory_stays_under_a_quarter_of_the_heap_and_2_mib_a_thread),
       cmocka_unit_test(a_lone_leader_speculates_in_proportion_to_what_it_marks),

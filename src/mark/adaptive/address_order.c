@@ -41,6 +41,8 @@ static void scan_from(Scan *scan, size_t first) {
   AddressOrder *order = scan->adaptive->address_order;
   bool goes_on = true;
   for (size_t chunk = first; goes_on && chunk < order->chunks; chunk++) {
+    /* Another part of the same run was set down here. */
+    if (chunk > first && chunk == atomic_load(&order->run_chunk)) return;
     if (chunk - first >= scan->adaptive->tuning.relay_after && set_down_for_relay(scan, chunk))
       return;
     if (atomic_exchange_explicit(&order->chunk_is_held[chunk], true, memory_order_acquire)) return;

@@ -34,10 +34,33 @@ static size_t first_unmarked(Harvest chunk, const uint64_t *bitmap) {
   return SIZE_MAX;
 }
 
+/* The object's farthest target that is ahead of it and before `end`; or else the object. */
+static const Object *reach_of(const Object *object, const Object *end) {
+  const Object *farthest = object;
+  for (size_t i = 0; i < MIN(object->slot_count, RANGE_MIN_SLOTS); i++)
+    if (object->slots[i] > farthest && object->slots[i] < end) farthest = object->slots[i];
+  return farthest;
+}
+
+/* From the middle of a row, a guess never comes to the columns before it. So it starts where one
+ * object no longer leads to the next, if the leg before is likely to reach as far as that. */
+static size_t start_of_row(Harvest chunk, const uint64_t *starts, size_t first) {
+  const Object *object = object_at(chunk.heap, first);
+  const Object *limit = reach_of(object, object_at(chunk.heap, chunk.end * WORD_BITS));
+  for (;;) {
+    size_t granule = granule_of(chunk.heap, object) + object->granules;
+    const Object *next = object_at(chunk.heap, granule);
+    if (next >= limit || !bitmap_test(starts, granule) || is_marked(chunk.heap, next)) return first;
+    if (reach_of(object, next + 1) != next) return granule;
+    object = next;
+  }
+}
+
 static bool make_guess(const Adaptive *adaptive, Leg *leg) {
-  leg->origin =
-      first_unmarked(chunk_of(adaptive, SPACE_SLOTS, leg->first_chunk), leg->stream.starts);
-  if (leg->origin == SIZE_MAX) return false;
+  Harvest chunk = chunk_of(adaptive, SPACE_SLOTS, leg->first_chunk);
+  size_t first = first_unmarked(chunk, leg->stream.starts);
+  if (first == SIZE_MAX) return false;
+  leg->origin = start_of_row(chunk, leg->stream.starts, first);
   for (SpaceKind space = 0; space < SPACES; space++) {
     WordRange words = adaptive->words[space];
     memset(leg->stream.found + words.begin, 0, (words.end - words.begin) * sizeof(uint64_t));
@@ -57,11 +80,24 @@ static bool stream_chunk(const Adaptive *adaptive, Stream *stream, Harvest chunk
   return false;
 }
 
+/* Part of the run may lag behind, or lie in other lanes. Without it the first leg would pass by
+ * objects that the guesses start from. */
+static void catch_up(const Adaptive *adaptive, Leg *leg) {
+  size_t behind = MIN(leg->first_chunk, 2 * adaptive->tuning.relay_after);
+  for (size_t index = leg->first_chunk - behind; index <= leg->first_chunk; index++) {
+    Harvest chunk = chunk_of(adaptive, SPACE_SLOTS, index);
+    for (unsigned lane = 0; lane < chunk.lane_count; lane++)
+      adaptive->kernels->merge(&chunk, leg->stream.found, chunk.lanes[lane]);
+    if (index < leg->first_chunk) stream_chunk(adaptive, &leg->stream, chunk);
+  }
+}
+
 static void run_leg(Adaptive *adaptive, Leg *leg, Worker *worker) {
   Relay *relay = adaptive->relay;
   bool is_guess = leg != relay->legs;
   if (leg->first_chunk == leg->end_chunk || (is_guess && !make_guess(adaptive, leg))) return;
   leg->runner = worker;
+  if (!is_guess) catch_up(adaptive, leg);
   for (unsigned doubts = 0; leg->next_chunk < leg->end_chunk && !atomic_load(&relay->stop);) {
     Harvest chunk = chunk_of(adaptive, SPACE_SLOTS, leg->next_chunk);
     size_t gray = first_unmarked(chunk, leg->stream.found);

@@ -1,10 +1,10 @@
 /* Several workers on one long run of neighbours, such as a list that was built in order.
  *
  * The heap ahead is cut into legs. The first leg carries on with the run. Each other leg guesses
- * that its first object is live and streams from there, into a bitmap of its own, keeping a copy of
- * the marks that it overwrites. All stop when the first does, so guessing never takes longer than
- * the real marking beside it. A leg whose first object has then been found is adopted; any other is
- * undone. */
+ * that an object at its start is live and streams from there, into a bitmap of its own, keeping a
+ * copy of the marks that it overwrites. All stop when the first does, so guessing never takes
+ * longer than the real marking beside it. A leg whose guess has then been found is adopted; any
+ * other is undone. */
 #pragma once
 
 #include "mark/adaptive/adaptive.h"
