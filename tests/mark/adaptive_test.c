@@ -84,6 +84,22 @@ TEST(a_relay_is_right_whether_or_not_its_guesses_are) {
   }
 }
 
+typedef bool (*Create)(Marking *marking, Error *error);
+
+/* Traced, and with the tuning that `create` gives it. */
+static Marking *tuned_marking(TestHeap *heap, unsigned threads, Create create) {
+  static Marker marker;
+  marker = adaptive_marker;
+  marker.create = create;
+  MarkOptions options = test_mark_options("adaptive", threads);
+  options.marker = &marker;
+  options.trace = true;
+  Error error;
+  Marking *marking = marking_create(heap->built.heap, test_topology(), &options, 0, &error);
+  assert_succeeds(marking, &error);
+  return marking;
+}
+
 static bool create_with_two_legs(Marking *marking, Error *error) {
   Tuning tuning = adaptive_tuning(marking);
   tuning.runners = 2;
@@ -93,13 +109,7 @@ static bool create_with_two_legs(Marking *marking, Error *error) {
 TEST(a_relay_takes_along_a_run_that_lags_behind_in_another_lane) {
   enum { CHUNK = 3 };
   TestHeap *heap = test_heap("chain:objects=200k");
-  MarkOptions options = test_mark_options("adaptive", 2);
-  Marker marker = adaptive_marker;
-  marker.create = create_with_two_legs;
-  options.marker = &marker;
-  Error error;
-  Marking *marking = marking_create(heap->built.heap, test_topology(), &options, 0, &error);
-  assert_succeeds(marking, &error);
+  Marking *marking = tuned_marking(heap, 2, create_with_two_legs);
   Adaptive *adaptive = marking->state;
   HeapView view = heap_view(heap->built.heap);
   heap_clear_marks(heap->built.heap);
@@ -158,15 +168,8 @@ static bool create_with_bins(Marking *marking, Error *error) {
 }
 
 /* How often the leader changes from one gear to the other, as the only worker. Frees the heap. */
-static unsigned changes_alone(TestHeap *heap, typeof(create_with_bins) *create, int from, int to) {
-  MarkOptions options = test_mark_options("adaptive", 1);
-  Marker marker = adaptive_marker;
-  marker.create = create;
-  options.marker = &marker;
-  options.trace = true;
-  Error error;
-  Marking *marking = marking_create(heap->built.heap, test_topology(), &options, 0, &error);
-  assert_succeeds(marking, &error);
+static unsigned changes_alone(TestHeap *heap, Create create, int from, int to) {
+  Marking *marking = tuned_marking(heap, 1, create);
   assert_marks_right(heap, marking);
   unsigned changes[COUNT_OF(gears)][COUNT_OF(gears)] = {};
   count_changes(marking->workers, changes);
