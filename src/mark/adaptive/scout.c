@@ -12,9 +12,11 @@ static const char gear[] = "scout";
 enum {
   /* However long its hops take, the leader holds each worth at most this many steps. */
   STEPS_PER_HOP = 8,
-  /* This many steps fit into a miss without making it longer. Twice as many add a tenth, which pays
-   * once the list has proved to hold two objects for each block: some 2% of the heap. */
-  STEPS_PER_MISS = 8,
+  /* So few steps fit into a miss without making it longer. */
+  FEW_STEPS = 4,
+  /* These add a tenth to it, which pays once the list has proved to hold some 2% of the heap: two
+   * objects for each block. */
+  MANY_STEPS = 16,
   /* The narrowest lattice has two. */
   HOPS_PER_JOIN = 3,
   NOTE_WORDS = (sizeof(Exits) + sizeof(Arrivals)) / sizeof(uint64_t),
@@ -92,7 +94,7 @@ static void send_scouts(Adaptive *adaptive) {
   scouts->started = true;
   let_out(adaptive);
   if (scouts->hopping_ns >= scouts->far_hops * adaptive->tuning.slow_hop_ns)
-    scouts->escort_steps = (size_t)STEPS_PER_MISS << (scouts->far_hops > 2 * notes->blocks);
+    scouts->escort_steps = scouts->far_hops > 2 * notes->blocks ? MANY_STEPS : FEW_STEPS;
   if (scouting_comes_first(adaptive)) scout_to_the_end(adaptive);
 }
 
