@@ -78,7 +78,7 @@ Tuning adaptive_tuning(const Marking *marking) {
       .shares_prefetching = threads > 1 && words * threads >= 4 * SMALL_HEAP_WORDS,
       /* Each worker needs a lane, and a CPU, since all wait for it. */
       .may_part = threads > 1 && threads <= MIN(runners, MAX_LANES),
-      /* Prefetching marks pays only once they take over 2 MiB. */
+      /* Prefetching every mark pays only once they take over 2 MiB. */
       .marks_are_cached = all_words <= 1 << 18,
       .lanes = lanes,
       .bin_shift = bin_shift,

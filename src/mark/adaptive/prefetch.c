@@ -7,6 +7,10 @@ enum {
   DRAIN_LIMIT = 2 * PREFETCH_DISTANCE,
   /* Targets whose marks are on their way, often from another core's cache. */
   MARK_DISTANCE = 32,
+  /* In a frontier this narrow, no object arrives before its turn. */
+  FEW_ARRIVED = 8,
+  /* Of an object's slots, about those in its first line. */
+  SLOTS_AHEAD = 8,
   /* A power of two with room for those and a range's targets. */
   UNSHADED_CAPACITY = 2 * RANGE_MIN_SLOTS,
   /* Objects and slots between two visits to frontier_settle: within its slack. */
@@ -16,7 +20,7 @@ enum {
 typedef void (*BeforeScan)(Worker *, Object *);
 
 typedef enum {
-  SHADE_AT_ONCE, /* alone, with marks that stay in the cache */
+  SHADE_CACHED, /* alone, with marks that mostly stay in the cache */
   SHADE_ALONE,
   SHADE_ATOMICALLY,
 } Shading;
@@ -55,11 +59,27 @@ ALWAYS_INLINE Object **shade_down_to(HeapView heap, Unshaded *unshaded, size_t l
   return tail;
 }
 
+/* For an object that has arrived and is not yet due. */
+ALWAYS_INLINE void prefetch_marks_ahead(HeapView heap, Object *const *gray, size_t width) {
+  if (width <= FEW_ARRIVED) return;
+  const Object *object = gray[may_wait(width)];
+  for (size_t i = 0; i < MIN(object->slot_count, SLOTS_AHEAD); i++)
+    if (object->slots[i]) prefetch_mark(heap, object->slots[i]);
+}
+
+/* Another program may push even a small bitmap out of the cache. Asking for all marks would cost
+ * a twentieth when none does; one an object costs next to nothing. */
+ALWAYS_INLINE void prefetch_last_mark_ahead(HeapView heap, Object *const *gray, size_t width) {
+  if (width <= PREFETCH_DISTANCE) return;
+  const Object *object = gray[MARK_DISTANCE], *target = object->slots[object->slot_count - 1];
+  if (target) prefetch_mark(heap, target);
+}
+
 ALWAYS_INLINE Object **shade_at_once(Worker *worker, HeapView heap, Slots slots, Object **tail) {
   for (size_t i = 0; i < slots.count; i++) {
     Object *target = slots.first[i];
     if (target && !worker_seen_lately(worker, target))
-      tail = shade(heap, target, tail, SHADE_AT_ONCE);
+      tail = shade(heap, target, tail, SHADE_ALONE);
   }
   return tail;
 }
@@ -77,7 +97,9 @@ ALWAYS_INLINE size_t scan_lap(Frontier *frontier, Unshaded *unshaded, size_t bud
     if (before_scan) before_scan(worker, object);
     done += 1 + object->slot_count;
     Slots slots = {object->slots, object->slot_count};
-    if (shading == SHADE_AT_ONCE) {
+    if (shading != SHADE_ATOMICALLY) {
+      if (shading == SHADE_CACHED) prefetch_last_mark_ahead(heap, head, (size_t)(tail - head));
+      if (shading == SHADE_ALONE) prefetch_marks_ahead(heap, head, (size_t)(tail - head));
       tail = shade_at_once(worker, heap, slots, tail);
     } else {
       read_slots(worker, heap, slots, unshaded);
@@ -123,7 +145,7 @@ ALWAYS_INLINE size_t prefetch_loop(Frontier *frontier, size_t budget, Shading sh
 }
 
 size_t prefetch_alone(Frontier *frontier, size_t budget, bool marks_are_cached) {
-  return marks_are_cached ? prefetch_loop(frontier, budget, SHADE_AT_ONCE, nullptr)
+  return marks_are_cached ? prefetch_loop(frontier, budget, SHADE_CACHED, nullptr)
                           : prefetch_loop(frontier, budget, SHADE_ALONE, nullptr);
 }
 
