@@ -44,6 +44,22 @@ ALWAYS_INLINE void read_slots(Worker *worker, HeapView heap, Slots slots, Unshad
  * narrow frontier can spare few. */
 static inline size_t may_wait(size_t width) { return MIN(width / 4, MARK_DISTANCE); }
 
+/* For an object that has arrived and is not yet due. */
+ALWAYS_INLINE void prefetch_marks_ahead(HeapView heap, Object *const *gray, size_t width) {
+  if (width <= FEW_ARRIVED) return;
+  const Object *object = gray[may_wait(width)];
+  for (size_t i = 0; i < MIN(object->slot_count, SLOTS_AHEAD); i++)
+    if (object->slots[i]) prefetch_mark(heap, object->slots[i]);
+}
+
+/* Another program may push even a small bitmap out of the cache. Asking for all marks would cost
+ * a tenth when none does; one an object costs next to nothing. */
+ALWAYS_INLINE void prefetch_last_mark_ahead(HeapView heap, Object *const *gray, size_t width) {
+  if (width <= PREFETCH_DISTANCE) return;
+  const Object *object = gray[MARK_DISTANCE], *target = object->slots[object->slot_count - 1];
+  if (target) prefetch_mark(heap, target);
+}
+
 /* This and the next two return the frontier's new tail. */
 ALWAYS_INLINE Object **shade(HeapView heap, Object *target, Object **tail, Shading shading) {
   *tail = target;
@@ -57,22 +73,6 @@ ALWAYS_INLINE Object **shade_down_to(HeapView heap, Unshaded *unshaded, size_t l
   while (unshaded->tail - unshaded->head > left)
     tail = shade(heap, unshaded->entries[unshaded->head++ % UNSHADED_CAPACITY], tail, shading);
   return tail;
-}
-
-/* For an object that has arrived and is not yet due. */
-ALWAYS_INLINE void prefetch_marks_ahead(HeapView heap, Object *const *gray, size_t width) {
-  if (width <= FEW_ARRIVED) return;
-  const Object *object = gray[may_wait(width)];
-  for (size_t i = 0; i < MIN(object->slot_count, SLOTS_AHEAD); i++)
-    if (object->slots[i]) prefetch_mark(heap, object->slots[i]);
-}
-
-/* Another program may push even a small bitmap out of the cache. Asking for all marks would cost
- * a twentieth when none does; one an object costs next to nothing. */
-ALWAYS_INLINE void prefetch_last_mark_ahead(HeapView heap, Object *const *gray, size_t width) {
-  if (width <= PREFETCH_DISTANCE) return;
-  const Object *object = gray[MARK_DISTANCE], *target = object->slots[object->slot_count - 1];
-  if (target) prefetch_mark(heap, target);
 }
 
 ALWAYS_INLINE Object **shade_at_once(Worker *worker, HeapView heap, Slots slots, Object **tail) {
