@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "mark/adaptive/kernels.h"
+#include "mark/adaptive/pace.h"
 #include "mark/marking.h"
 
 enum {
@@ -24,6 +25,7 @@ typedef struct {
   HeapView heap;
   uint64_t deferred_slots; /* of large objects that went to the deque as ranges */
   size_t refill_below;     /* at this size it tops itself up from the deque */
+  Pace pace;
 } Frontier;
 
 static inline Frontier frontier_in(Object **buffer, size_t limit, Worker *worker) {

@@ -8,6 +8,10 @@
 enum {
   /* A miss takes some 200 ns, and a core can finish one every 2 to 4. */
   PREFETCH_DISTANCE = 96,
+  /* A processor may drop a prefetch when it is busy, so an object is asked for again from here. */
+  PREFETCH_AGAIN = 64,
+  /* About as many as lie in an object's first line. */
+  LINE_SLOTS = 8,
   /* A vector store may write this many entries past the last one that counts. */
   VECTOR_SLACK = 8,
   /* Of heap, that one word of a bitmap covers. */
@@ -18,6 +22,15 @@ enum {
   /* Bitmaps of discoveries. Each is 1/128 of the heap, so together they stay within an eighth. */
   MAX_LANES = 16,
 };
+
+/* Where a bitmap would begin if the heap began at address 0, which saves a subtraction a slot. */
+static inline uintptr_t bitmap_origin(HeapView heap, const uint64_t *bitmap) {
+  return (uintptr_t)bitmap - (uintptr_t)heap.base / WORD_BYTES * sizeof(uint64_t);
+}
+
+static inline uint64_t *word_for(uintptr_t origin, const Object *object) {
+  return (uint64_t *)(origin + (uintptr_t)object / WORD_BYTES * sizeof(uint64_t));
+}
 
 /* The bitmap in which a worker notes the targets that it discovers. */
 typedef struct {

@@ -9,7 +9,6 @@
 
 /* Halfway along, an object's header has arrived, and tells which further lines hold its slots. */
 ALWAYS_INLINE void prefetch_ahead(Object *const *objects, size_t last) {
-  enum { LINE_SLOTS = 8 };
   __builtin_prefetch(objects[MIN(PREFETCH_DISTANCE, last)]);
   const Object *arrived = objects[MIN(PREFETCH_DISTANCE / 2, last)];
   size_t slots = arrived->slot_count;
@@ -17,14 +16,8 @@ ALWAYS_INLINE void prefetch_ahead(Object *const *objects, size_t last) {
   __builtin_prefetch(&arrived->slots[MIN(slots, 2 * LINE_SLOTS) - 1]);
 }
 
-/* Where the lane would begin if the heap began at address 0, which saves a subtraction a slot. */
-static inline uintptr_t lane_origin(const Lane *lane) {
-  return (uintptr_t)lane->bits - (uintptr_t)lane->heap.base / WORD_BYTES * sizeof(uint64_t);
-}
-
 ALWAYS_INLINE void lane_set(uintptr_t origin, const Object *target) {
-  word_or((uint64_t *)(origin + (uintptr_t)target / WORD_BYTES * sizeof(uint64_t)),
-          bit_mask((uintptr_t)target >> GRANULE_SHIFT));
+  word_or(word_for(origin, target), bit_mask((uintptr_t)target >> GRANULE_SHIFT));
 }
 
 /* A null slot counts as one more reference to an object that is known to be live: no branch. */
@@ -36,7 +29,7 @@ ALWAYS_INLINE const Object *target_or(const Object *target, const Object *live) 
 ALWAYS_INLINE size_t scan_at_once(Lane *lane, Object *const *objects, size_t count, size_t wanted,
                                   Binning *binning) {
   HeapView heap = lane->heap;
-  uintptr_t origin = lane_origin(lane);
+  uintptr_t origin = bitmap_origin(lane->heap, lane->bits);
   size_t i = 0, slots = 0;
   for (; i < wanted && likely(objects[i]->slot_count <= RANGE_MIN_SLOTS); i++) {
     const Object *object = objects[i];
@@ -64,7 +57,7 @@ static inline bool skip_nulls(Slots *slots) {
 /* An array's parts take turns: neighbouring targets would wait for each other's stores. */
 ALWAYS_INLINE void scan_slots_at_once(Lane *lane, Slots slots) {
   enum { PARTS = 4 };
-  uintptr_t origin = lane_origin(lane);
+  uintptr_t origin = bitmap_origin(lane->heap, lane->bits);
   lane->slots += slots.count;
   if (!skip_nulls(&slots)) return;
   const Slot *slot = slots.first, *end = slot + slots.count;

@@ -1,0 +1,70 @@
+/* Shading the targets of the prefetch gear, at once or when their marks have arrived. */
+#pragma once
+
+#include "mark/adaptive/frontier.h"
+
+enum {
+  /* Targets whose marks are on their way, often from another core's cache. */
+  MARK_DISTANCE = 32,
+  /* A power of two with room for those and a lap's targets. */
+  UNSHADED_CAPACITY = 4 * RANGE_MIN_SLOTS,
+};
+
+typedef enum {
+  SHADE_CACHED, /* alone, with marks that mostly stay in the cache */
+  SHADE_ALONE,
+  SHADE_ATOMICALLY,
+} Shading;
+
+/* A loop's own state. The queue's entries are kept apart, so that all this can be in registers. */
+typedef struct {
+  Shading shading;
+  Worker *worker;
+  HeapView heap;
+  uintptr_t marks; /* their origin */
+  Object **unshaded;
+  size_t head, tail;
+} Shader;
+
+ALWAYS_INLINE void ask_for_mark(const Shader *shader, const Object *target) {
+  __builtin_prefetch(word_for(shader->marks, target), 1);
+}
+
+ALWAYS_INLINE bool is_new(const Shader *shader, const Object *target) {
+  return target && !worker_seen_lately(shader->worker, target);
+}
+
+ALWAYS_INLINE void shade_later(Shader *shader, Object *target) {
+  ask_for_mark(shader, target);
+  shader->unshaded[shader->tail++ % UNSHADED_CAPACITY] = target;
+}
+
+/* This and the next two return the frontier's new tail. */
+ALWAYS_INLINE Object **shade(const Shader *shader, Object *target, Object **tail) {
+  uint64_t *word = word_for(shader->marks, target);
+  size_t bit = (uintptr_t)target / GRANULE_BYTES % WORD_BITS;
+  bool was_white =
+      shader->shading == SHADE_ATOMICALLY ? bitmap_claim(word, bit) : bitmap_set(word, bit);
+  *tail = target;
+  return tail + ((size_t)was_white & (size_t)!is_leaf(shader->heap, target));
+}
+
+ALWAYS_INLINE Object **shade_down_to(Shader *shader, size_t left, Object **tail) {
+  for (; shader->head + left < shader->tail; shader->head++)
+    tail = shade(shader, shader->unshaded[shader->head % UNSHADED_CAPACITY], tail);
+  return tail;
+}
+
+/* For one slot or more. */
+ALWAYS_INLINE Object **shade_targets(Shader *shader, Slots slots, bool at_once, Object **tail) {
+  const Slot *slot = slots.first, *end = slot + slots.count;
+  do {
+    Object *target = slot_load(slot);
+    if (!is_new(shader, target)) continue;
+    if (at_once)
+      tail = shade(shader, target, tail);
+    else
+      shade_later(shader, target);
+  } while (++slot < end);
+  return tail;
+}
