@@ -7,6 +7,7 @@
  * load. */
 #pragma once
 
+#include "base/common.h"
 #include "platform/clock.h"
 
 enum {
