@@ -7,10 +7,10 @@
 
 #include "mark/adaptive/kernels.h"
 
-/* Halfway along, an object's header has arrived, and tells which further lines hold its slots. */
-ALWAYS_INLINE void prefetch_ahead(Object *const *objects, size_t last) {
+/* By place `due`, an object's header has arrived, and tells which further lines hold its slots. */
+ALWAYS_INLINE void prefetch_ahead(Object *const *objects, size_t last, size_t due) {
   __builtin_prefetch(objects[MIN(PREFETCH_DISTANCE, last)]);
-  const Object *arrived = objects[MIN(PREFETCH_DISTANCE / 2, last)];
+  const Object *arrived = objects[MIN(due, last)];
   size_t slots = arrived->slot_count;
   __builtin_prefetch(&arrived->slots[MIN(slots, LINE_SLOTS) - 1]);
   __builtin_prefetch(&arrived->slots[MIN(slots, 2 * LINE_SLOTS) - 1]);
@@ -35,7 +35,8 @@ ALWAYS_INLINE size_t scan_at_once(Lane *lane, Object *const *objects, size_t cou
     const Object *object = objects[i];
     const Slot *slot = object->slots, *end = slot + object->slot_count;
     slots += object->slot_count;
-    prefetch_ahead(objects + i, count - 1 - i);
+    prefetch_ahead(objects + i, count - 1 - i, PREFETCH_DISTANCE / 4);
+    __builtin_prefetch(objects[MIN(i + PREFETCH_AGAIN, count - 1)]);
     do {
       const Object *target = target_or(*slot, object);
       if (binning)
@@ -95,7 +96,7 @@ ALWAYS_INLINE size_t scan_batch(Lane *lane, Object *const *objects, size_t count
   for (; i < MIN(wanted, BATCH_OBJECTS) && out < targets + TARGETS_ENOUGH; i++) {
     const Object *object = objects[i];
     if (unlikely(object->slot_count > RANGE_MIN_SLOTS)) break;
-    prefetch_ahead(objects + i, count - 1 - i);
+    prefetch_ahead(objects + i, count - 1 - i, PREFETCH_DISTANCE / 2);
     out = copy(object->slots, object->slot_count, out);
   }
   record(lane, targets, (size_t)(out - targets));
