@@ -43,10 +43,31 @@ TEST(objects_that_are_just_short_of_large_lose_no_targets) {
   assert_prefetching_marks_right(test_heap("random:objects=20k,degree=250"));
 }
 
+/* A barrier may push any object. The leaf's data here looks like a reference. */
+static void drain_with_gray_leaf(Worker *worker) {
+  Heap *heap = worker->marking->heap;
+  Object *hub = heap->roots[0], *leaf = hub->slots[0];
+  leaf->slots[0] = hub->slots[1];
+  deque_push(&worker->deque, gray_of(leaf));
+  prefetch_drain(worker, 100, nullptr);
+  assert_false(is_marked(heap_view(heap), hub->slots[1]));
+  mark_by_prefetching(worker);
+}
+
+TEST(a_gray_leaf_has_no_slots_to_read) {
+  static const Marker marker = {{"drain"}, .mark = drain_with_gray_leaf};
+  TestHeap *heap = test_heap("star:objects=10");
+  MarkOptions options = test_mark_options("adaptive", 1);
+  options.marker = &marker;
+  assert_options_mark_right(heap, &options);
+  test_heap_free(heap);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(random_graphs_get_the_right_marks),
       cmocka_unit_test(objects_that_are_just_short_of_large_lose_no_targets),
+      cmocka_unit_test(a_gray_leaf_has_no_slots_to_read),
   };
   return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -45,9 +45,7 @@ static inline void end_lap(Frontier *frontier, Object **head, Object **fetched, 
   frontier->tail = tail;
 }
 
-/* A lap stops before a large object, and returns how much it read. */
-
-/* One object in, one out. */
+/* One object in, one out. Stops before a large object. Returns how much it read. */
 ALWAYS_INLINE size_t narrow_lap(Frontier *frontier, Shader *shader, size_t budget,
                                 BeforeScan before_scan) {
   Object **head = frontier->head, **fetched = frontier->fetched, **tail = frontier->tail;
@@ -67,7 +65,7 @@ ALWAYS_INLINE size_t narrow_lap(Frontier *frontier, Shader *shader, size_t budge
   return done;
 }
 
-/* Prefetches `burst` objects, scans as many, and so on. */
+/* The same for a wide frontier: prefetches `burst` objects, scans as many, and so on. */
 ALWAYS_INLINE size_t wide_lap(Frontier *frontier, Shader *shader, size_t budget, size_t burst,
                               BeforeScan before_scan) {
   bool at_once = shader->shading == SHADE_CACHED;

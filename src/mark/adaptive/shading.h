@@ -21,7 +21,7 @@ typedef struct {
   Shading shading;
   Worker *worker;
   HeapView heap;
-  uintptr_t marks; /* their origin */
+  uintptr_t marks; /* as bitmap_origin gives them */
   Object **unshaded;
   size_t head, tail;
 } Shader;
@@ -39,7 +39,7 @@ ALWAYS_INLINE void shade_later(Shader *shader, Object *target) {
   shader->unshaded[shader->tail++ % UNSHADED_CAPACITY] = target;
 }
 
-/* This and the next two return the frontier's new tail. */
+/* These three return the frontier's new tail. */
 ALWAYS_INLINE Object **shade(const Shader *shader, Object *target, Object **tail) {
   uint64_t *word = word_for(shader->marks, target);
   size_t bit = (uintptr_t)target / GRANULE_BYTES % WORD_BITS;
@@ -55,9 +55,10 @@ ALWAYS_INLINE Object **shade_down_to(Shader *shader, size_t left, Object **tail)
   return tail;
 }
 
-/* For one slot or more. */
 ALWAYS_INLINE Object **shade_targets(Shader *shader, Slots slots, bool at_once, Object **tail) {
   const Slot *slot = slots.first, *end = slot + slots.count;
+  /* Only a barrier can make a leaf gray. */
+  if (shader->shading == SHADE_ATOMICALLY && slots.count == 0) return tail;
   do {
     Object *target = slot_load(slot);
     if (!is_new(shader, target)) continue;
