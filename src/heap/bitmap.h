@@ -15,17 +15,6 @@ static inline void word_store(uint64_t *word, uint64_t bits) {
   __atomic_store_n(word, bits, __ATOMIC_RELAXED);
 }
 
-/* For the only thread that writes this word; others may be reading it. C has no relaxed `|=`
- * without a lock, and a load and a store fill the processor's window sooner than one instruction
- * does. */
-static inline void word_or(uint64_t *word, uint64_t bits) {
-#if defined(__x86_64__) && !defined(THREAD_SANITIZER)
-  __asm__("orq %1, %0" : "+m"(*word) : "r"(bits));
-#else
-  word_store(word, word_load(word) | bits);
-#endif
-}
-
 static inline uint64_t bit_mask(size_t bit) { return (uint64_t)1 << (bit % WORD_BITS); }
 
 static inline bool bitmap_test(const uint64_t *bitmap, size_t bit) {
@@ -37,6 +26,18 @@ static inline bool bitmap_set(uint64_t *bitmap, size_t bit) {
   uint64_t before = word_load(&bitmap[bit / WORD_BITS]);
   word_store(&bitmap[bit / WORD_BITS], before | bit_mask(bit));
   return !(before >> (bit % WORD_BITS) & 1);
+}
+
+/* The same without an answer, while others may be reading. C has no relaxed `|=` without a lock,
+ * and a load and a store fill the processor's window sooner than one instruction does. It writes
+ * half a word, so that fewer neighbours wait for each other's stores. */
+static inline void bitmap_or(uint64_t *bitmap, size_t bit) {
+#if defined(__x86_64__) && !defined(THREAD_SANITIZER)
+  typedef uint32_t __attribute__((may_alias)) Half;
+  __asm__("orl %1, %0" : "+m"(((Half *)bitmap)[bit / 32]) : "r"(1U << bit % 32));
+#else
+  bitmap_set(bitmap, bit);
+#endif
 }
 
 /* Of all threads that set a clear bit, exactly one gets true. */

@@ -86,15 +86,41 @@ static inline bool is_leaf(HeapView heap, const Object *object) {
   return (const char *)object >= heap.leaves;
 }
 
+/* Of heap, that one word of a bitmap covers. The heap begins at a multiple of it. */
+enum { WORD_SPAN = WORD_BITS * GRANULE_BYTES };
+
+/* Where a bitmap would begin if the heap began at address 0. A loop works it out once, which saves
+ * a subtraction for each object. */
+static inline uintptr_t bitmap_origin(HeapView heap, const uint64_t *bitmap) {
+  return (uintptr_t)bitmap - (uintptr_t)heap.base / WORD_SPAN * sizeof(uint64_t);
+}
+
+static inline uint64_t *word_for(uintptr_t origin, const Object *object) {
+  return (uint64_t *)(origin + (uintptr_t)object / WORD_SPAN * sizeof(uint64_t));
+}
+
+static inline size_t bit_for(const Object *object) {
+  return (uintptr_t)object / GRANULE_BYTES % WORD_BITS;
+}
+
+static inline uint64_t *mark_word(HeapView heap, const Object *object) {
+  return word_for(bitmap_origin(heap, heap.marks), object);
+}
+
 static inline bool is_marked(HeapView heap, const Object *object) {
-  return bitmap_test(heap.marks, granule_of(heap, object));
+  return bitmap_test(mark_word(heap, object), bit_for(object));
 }
 
 /* Marks a white object. Exactly one of the threads that try gets true, and must see it scanned. */
 static inline bool try_mark(HeapView heap, const Object *object) {
-  return bitmap_claim(heap.marks, granule_of(heap, object));
+  return bitmap_claim(mark_word(heap, object), bit_for(object));
+}
+
+/* The same, while no other thread marks. */
+static inline bool try_mark_alone(HeapView heap, const Object *object) {
+  return bitmap_set(mark_word(heap, object), bit_for(object));
 }
 
 static inline void prefetch_mark(HeapView heap, const Object *object) {
-  __builtin_prefetch(&heap.marks[granule_of(heap, object) / WORD_BITS], 1);
+  __builtin_prefetch(mark_word(heap, object), 1);
 }

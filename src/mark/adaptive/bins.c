@@ -38,14 +38,14 @@ void bins_empty(const Bins *bins, size_t granule) {
   if ((size_t)(end - entry) < slice_words / LINE_WORDS) {
     for (; entry < end; entry++) {
       __builtin_prefetch(&words[entry[WORDS_AHEAD] / WORD_BITS], 1);
-      word_or(&words[*entry / WORD_BITS], bit_mask(*entry));
+      bitmap_or(words, *entry);
     }
     return;
   }
   for (size_t word = 0; word < slice_words; word += LINE_WORDS)
     __builtin_prefetch(&bins->lane[index * slice_words + word], 1);
 #pragma GCC unroll 4
-  for (; entry < end; entry++) word_or(&words[*entry / WORD_BITS], bit_mask(*entry));
+  for (; entry < end; entry++) bitmap_or(words, *entry);
 }
 
 void bins_empty_all(const Bins *bins) {

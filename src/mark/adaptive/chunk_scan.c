@@ -67,7 +67,10 @@ static void scan_down_to(Scan *scan, size_t left) {
   Frontier *frontier = scan->frontier;
   for (size_t size; frontier_settle(frontier), (size = frontier_size(frontier)) > left;) {
     if (sample_is_due(scan)) sample_frontier(scan);
-    size_t taken = scanner_of(scan)->objects(&scan->lane, frontier->head, size, size - left);
+    /* Repeating the last object spares the scanner a bound on how far it looks ahead. */
+    Object *last = frontier->tail[-1];
+    for (size_t i = 0; i + left < PREFETCH_DISTANCE; i++) frontier->tail[i] = last;
+    size_t taken = scanner_of(scan)->objects(&scan->lane, frontier->head, size - left);
     frontier->head += taken;
     frontier->fetched = MIN(frontier->fetched + taken, frontier->tail);
     frontier->worker->stats.scanned_objects += taken;

@@ -18,8 +18,7 @@ typedef struct {
 
 /* Shades the target. Returns whether it has turned gray. */
 ALWAYS_INLINE bool take_hop(HeapView heap, Hop hop, Followed *followed) {
-  if (!bitmap_set(heap.marks, granule_of(heap, hop.target)) || is_leaf(heap, hop.target))
-    return false;
+  if (!try_mark_alone(heap, hop.target) || is_leaf(heap, hop.target)) return false;
   followed->far_hops +=
       (uintptr_t)hop.target - (uintptr_t)hop.source + FAR_BYTES > (uintptr_t)2 * FAR_BYTES;
   followed->joins += hop.joined;

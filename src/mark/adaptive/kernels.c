@@ -16,8 +16,8 @@ const Kernels *kernels_best(void) {
 
 static bool always(void) { return true; }
 
-static size_t scan(Lane *lane, Object *const *objects, size_t count, size_t wanted) {
-  return scan_at_once(lane, objects, count, wanted, nullptr);
+static size_t scan(Lane *lane, Object *const *objects, size_t count) {
+  return scan_at_once(lane, objects, count, nullptr);
 }
 
 static void scan_slots(Lane *lane, Slots slots) { scan_slots_at_once(lane, slots); }
@@ -59,8 +59,8 @@ ALWAYS_INLINE void claim_targets(const Lane *lane, Object *const *targets, size_
   for (size_t i = 0; i < count; i++) bitmap_claim(lane->bits, granule_of(lane->heap, targets[i]));
 }
 
-static size_t scan_shared(Lane *lane, Object *const *objects, size_t count, size_t wanted) {
-  return scan_batch(lane, objects, count, wanted, copy_targets, claim_targets);
+static size_t scan_shared(Lane *lane, Object *const *objects, size_t count) {
+  return scan_batch(lane, objects, count, copy_targets, claim_targets);
 }
 
 static void scan_slots_shared(Lane *lane, Slots slots) {
@@ -69,9 +69,9 @@ static void scan_slots_shared(Lane *lane, Slots slots) {
 
 const Scanner shared_lane_scanner = {scan_shared, scan_slots_shared};
 
-static size_t scan_into_bins(Lane *lane, Object *const *objects, size_t count, size_t wanted) {
+static size_t scan_into_bins(Lane *lane, Object *const *objects, size_t count) {
   Binning binning = binning_begin(lane->bins);
-  size_t scanned = scan_at_once(lane, objects, count, wanted, &binning);
+  size_t scanned = scan_at_once(lane, objects, count, &binning);
   binning_end(&binning);
   return scanned;
 }

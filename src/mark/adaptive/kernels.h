@@ -14,23 +14,12 @@ enum {
   LINE_SLOTS = 8,
   /* A vector store may write this many entries past the last one that counts. */
   VECTOR_SLACK = 8,
-  /* Of heap, that one word of a bitmap covers. */
-  WORD_BYTES = WORD_BITS * GRANULE_BYTES,
   /* Bitmap words that are harvested together: a cache line of them. */
   HARVEST_WORDS = 8,
   HARVEST_SLACK = HARVEST_WORDS * WORD_BITS + VECTOR_SLACK,
   /* Bitmaps of discoveries. Each is 1/128 of the heap, so together they stay within an eighth. */
   MAX_LANES = 16,
 };
-
-/* Where a bitmap would begin if the heap began at address 0, which saves a subtraction a slot. */
-static inline uintptr_t bitmap_origin(HeapView heap, const uint64_t *bitmap) {
-  return (uintptr_t)bitmap - (uintptr_t)heap.base / WORD_BYTES * sizeof(uint64_t);
-}
-
-static inline uint64_t *word_for(uintptr_t origin, const Object *object) {
-  return (uint64_t *)(origin + (uintptr_t)object / WORD_BYTES * sizeof(uint64_t));
-}
 
 /* The bitmap in which a worker notes the targets that it discovers. */
 typedef struct {
@@ -41,9 +30,9 @@ typedef struct {
 } Lane;
 
 typedef struct {
-  /* Scans up to `wanted` of the `count` objects, and prefetches as many more. It stops before one
-   * that has over RANGE_MIN_SLOTS slots. Returns the number that it scanned. */
-  size_t (*objects)(Lane *lane, Object *const *objects, size_t count, size_t wanted);
+  /* Scans up to `count` objects, and prefetches the PREFETCH_DISTANCE that must follow them. It
+   * stops before one that has over RANGE_MIN_SLOTS slots. Returns the number that it scanned. */
+  size_t (*objects)(Lane *lane, Object *const *objects, size_t count);
   void (*slots)(Lane *lane, Slots slots);
 } Scanner;
 

@@ -19,8 +19,8 @@ AVX2 ALWAYS_INLINE unsigned zero_words(__m256i words) {
       _mm256_castsi256_pd(_mm256_cmpeq_epi64(words, _mm256_setzero_si256())));
 }
 
-AVX2 static size_t scan(Lane *lane, Object *const *objects, size_t count, size_t wanted) {
-  return scan_at_once(lane, objects, count, wanted, nullptr);
+AVX2 static size_t scan(Lane *lane, Object *const *objects, size_t count) {
+  return scan_at_once(lane, objects, count, nullptr);
 }
 
 AVX2 static void scan_slots(Lane *lane, Slots slots) { scan_slots_at_once(lane, slots); }

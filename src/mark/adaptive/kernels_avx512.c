@@ -56,8 +56,8 @@ AVX512 ALWAYS_INLINE void record_targets(const Lane *lane, Object *const *target
   for (size_t i = 0; i < count; i++) byte_set(bytes[i], masks[i]);
 }
 
-AVX512 static size_t scan(Lane *lane, Object *const *objects, size_t count, size_t wanted) {
-  return scan_batch(lane, objects, count, wanted, copy_targets, record_targets);
+AVX512 static size_t scan(Lane *lane, Object *const *objects, size_t count) {
+  return scan_batch(lane, objects, count, copy_targets, record_targets);
 }
 
 AVX512 static void scan_slots(Lane *lane, Slots slots) {

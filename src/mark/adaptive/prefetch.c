@@ -28,14 +28,14 @@ ALWAYS_INLINE void ask_for_marks_ahead(const Shader *shader, Object *const *gray
   if (width <= FEW_ARRIVED) return;
   const Object *object = gray[may_wait(width)];
   for (size_t i = 0; i < MIN(object->slot_count, LINE_SLOTS); i++)
-    if (object->slots[i]) ask_for_mark(shader, object->slots[i]);
+    if (object->slots[i]) prefetch_mark(shader->heap, object->slots[i]);
 }
 
 /* Another program may push even a small bitmap out of the cache. Asking for all marks would cost
  * a tenth when none does; one an object costs next to nothing. */
 ALWAYS_INLINE void ask_for_last_mark(const Shader *shader, const Object *object) {
   const Object *target = object->slots[(size_t)object->slot_count - 1];
-  if (target) ask_for_mark(shader, target);
+  if (target) prefetch_mark(shader->heap, target);
 }
 
 static inline void end_lap(Frontier *frontier, Object **head, Object **fetched, Object **tail) {
@@ -105,8 +105,7 @@ ALWAYS_INLINE Slots next_piece(Frontier *frontier, BeforeScan before_scan) {
 ALWAYS_INLINE size_t prefetch_loop(Frontier *frontier, size_t budget, Shading shading, bool bursts,
                                    BeforeScan before_scan) {
   Object *unshaded[UNSHADED_CAPACITY];
-  Shader shader = {shading, frontier->worker, frontier->heap,
-                   bitmap_origin(frontier->heap, frontier->heap.marks), unshaded};
+  Shader shader = {shading, frontier->worker, frontier->heap, unshaded};
   size_t done = 0;
   /* An empty frontier leaves nothing unshaded, and neither does the end of the budget. */
   while (done < budget && frontier_has_work(frontier)) {
@@ -147,7 +146,7 @@ size_t prefetch_drain(Worker *worker, size_t budget, BeforeScan before_scan) {
   Object *buffer[FRONTIER_BUFFER(DRAIN_LIMIT)];
   Frontier frontier = frontier_in(buffer, DRAIN_LIMIT, worker);
   size_t done = before_scan ? prefetch_loop(&frontier, budget, SHADE_ATOMICALLY, false, before_scan)
-                            : prefetch_together(&frontier, budget);
+                            : prefetch_loop(&frontier, budget, SHADE_ATOMICALLY, false, nullptr);
   frontier_spill(&frontier, 0);
   return done;
 }

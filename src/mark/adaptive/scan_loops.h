@@ -8,16 +8,16 @@
 #include "mark/adaptive/kernels.h"
 
 /* By place `due`, an object's header has arrived, and tells which further lines hold its slots. */
-ALWAYS_INLINE void prefetch_ahead(Object *const *objects, size_t last, size_t due) {
-  __builtin_prefetch(objects[MIN(PREFETCH_DISTANCE, last)]);
-  const Object *arrived = objects[MIN(due, last)];
-  size_t slots = arrived->slot_count;
-  __builtin_prefetch(&arrived->slots[MIN(slots, LINE_SLOTS) - 1]);
-  __builtin_prefetch(&arrived->slots[MIN(slots, 2 * LINE_SLOTS) - 1]);
+ALWAYS_INLINE void prefetch_ahead(Object *const *objects, size_t due) {
+  __builtin_prefetch(objects[PREFETCH_DISTANCE]);
+  const Object *arrived = objects[due];
+  size_t slots = MIN(arrived->slot_count, 2 * LINE_SLOTS);
+  __builtin_prefetch(arrived->slots + slots / 2 - 1);
+  __builtin_prefetch(arrived->slots + slots - 1);
 }
 
 ALWAYS_INLINE void lane_set(uintptr_t origin, const Object *target) {
-  word_or(word_for(origin, target), bit_mask((uintptr_t)target >> GRANULE_SHIFT));
+  bitmap_or((uint64_t *)origin, (uintptr_t)target / GRANULE_BYTES);
 }
 
 /* A null slot counts as one more reference to an object that is known to be live: no branch. */
@@ -26,17 +26,17 @@ ALWAYS_INLINE const Object *target_or(const Object *target, const Object *live) 
 }
 
 /* With `binning`, the targets go to the lane's bins. */
-ALWAYS_INLINE size_t scan_at_once(Lane *lane, Object *const *objects, size_t count, size_t wanted,
+ALWAYS_INLINE size_t scan_at_once(Lane *lane, Object *const *objects, size_t count,
                                   Binning *binning) {
   HeapView heap = lane->heap;
   uintptr_t origin = bitmap_origin(lane->heap, lane->bits);
   size_t i = 0, slots = 0;
-  for (; i < wanted && likely(objects[i]->slot_count <= RANGE_MIN_SLOTS); i++) {
+  for (; i < count && likely(objects[i]->slot_count <= RANGE_MIN_SLOTS); i++) {
     const Object *object = objects[i];
     const Slot *slot = object->slots, *end = slot + object->slot_count;
     slots += object->slot_count;
-    prefetch_ahead(objects + i, count - 1 - i, PREFETCH_DISTANCE / 4);
-    __builtin_prefetch(objects[MIN(i + PREFETCH_AGAIN, count - 1)]);
+    prefetch_ahead(objects + i, PREFETCH_DISTANCE / 4);
+    __builtin_prefetch(objects[i + PREFETCH_AGAIN]);
     do {
       const Object *target = target_or(*slot, object);
       if (binning)
@@ -88,15 +88,15 @@ typedef Object **(*CopyTargets)(const Slot *slots, size_t count, Object **out);
 /* Sets the targets' bits. It may read up to VECTOR_SLACK entries too many. */
 typedef void (*RecordTargets)(const Lane *lane, Object *const *targets, size_t count);
 
-ALWAYS_INLINE size_t scan_batch(Lane *lane, Object *const *objects, size_t count, size_t wanted,
-                                CopyTargets copy, RecordTargets record) {
+ALWAYS_INLINE size_t scan_batch(Lane *lane, Object *const *objects, size_t count, CopyTargets copy,
+                                RecordTargets record) {
   alignas(CACHE_LINE) Object *targets[TARGETS_CAPACITY];
   Object **out = targets;
   size_t i = 0;
-  for (; i < MIN(wanted, BATCH_OBJECTS) && out < targets + TARGETS_ENOUGH; i++) {
+  for (; i < MIN(count, BATCH_OBJECTS) && out < targets + TARGETS_ENOUGH; i++) {
     const Object *object = objects[i];
     if (unlikely(object->slot_count > RANGE_MIN_SLOTS)) break;
-    prefetch_ahead(objects + i, count - 1 - i, PREFETCH_DISTANCE / 2);
+    prefetch_ahead(objects + i, PREFETCH_DISTANCE / 2);
     out = copy(object->slots, object->slot_count, out);
   }
   record(lane, targets, (size_t)(out - targets));

@@ -21,30 +21,23 @@ typedef struct {
   Shading shading;
   Worker *worker;
   HeapView heap;
-  uintptr_t marks; /* as bitmap_origin gives them */
   Object **unshaded;
   size_t head, tail;
 } Shader;
-
-ALWAYS_INLINE void ask_for_mark(const Shader *shader, const Object *target) {
-  __builtin_prefetch(word_for(shader->marks, target), 1);
-}
 
 ALWAYS_INLINE bool is_new(const Shader *shader, const Object *target) {
   return target && !worker_seen_lately(shader->worker, target);
 }
 
 ALWAYS_INLINE void shade_later(Shader *shader, Object *target) {
-  ask_for_mark(shader, target);
+  prefetch_mark(shader->heap, target);
   shader->unshaded[shader->tail++ % UNSHADED_CAPACITY] = target;
 }
 
 /* These three return the frontier's new tail. */
 ALWAYS_INLINE Object **shade(const Shader *shader, Object *target, Object **tail) {
-  uint64_t *word = word_for(shader->marks, target);
-  size_t bit = (uintptr_t)target / GRANULE_BYTES % WORD_BITS;
-  bool was_white =
-      shader->shading == SHADE_ATOMICALLY ? bitmap_claim(word, bit) : bitmap_set(word, bit);
+  bool was_white = shader->shading == SHADE_ATOMICALLY ? try_mark(shader->heap, target)
+                                                       : try_mark_alone(shader->heap, target);
   *tail = target;
   return tail + ((size_t)was_white & (size_t)!is_leaf(shader->heap, target));
 }

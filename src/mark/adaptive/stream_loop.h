@@ -18,7 +18,7 @@ ALWAYS_INLINE void prefetch_word(const Stream *stream, size_t word) {
   lines = (lines | lines >> 2) & all_lines;
   if (lines == all_lines) {
 #pragma GCC unroll 16
-    for (size_t offset = 0; offset < WORD_BYTES; offset += 64) __builtin_prefetch(first + offset);
+    for (size_t offset = 0; offset < WORD_SPAN; offset += 64) __builtin_prefetch(first + offset);
     return;
   }
   for (; lines; lines &= lines - 1)
@@ -31,7 +31,7 @@ ALWAYS_INLINE uint64_t stream_scan(const Object *object, uintptr_t word_address,
   const Slot *slot = object->slots, *end = slot + object->slot_count;
   do {
     uintptr_t target = (uintptr_t)*slot;
-    if (target - word_address < WORD_BYTES)
+    if (target - word_address < WORD_SPAN)
       found |= bit_mask(target >> GRANULE_SHIFT);
     else if (target)
       (shared ? bitmap_claim : bitmap_set)(lane, granule_of(heap, *slot));

@@ -49,8 +49,7 @@ static bool needs_no_scan(const Notes *notes, size_t splitter) {
 
 static void set_bits(const Stretch *stretch, uint64_t *lane) {
 #pragma GCC unroll 32
-  for (size_t i = 1; i < STRETCH_ENTRIES; i++)
-    word_or(&lane[stretch->granules[i] / WORD_BITS], bit_mask(stretch->granules[i]));
+  for (size_t i = 1; i < STRETCH_ENTRIES; i++) bitmap_or(lane, stretch->granules[i]);
 }
 
 static void add_to_bins(const Stretch *stretch, const Bins *bins) {

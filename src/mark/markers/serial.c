@@ -31,7 +31,7 @@ static void serial_mark(Worker *worker) {
     for (size_t i = 0; i < slots.count; i++) {
       Object *target = slots.first[i];
       if (!target || is_marked(view, target)) continue;
-      bitmap_set(view.marks, granule_of(view, target));
+      try_mark_alone(view, target);
       stack->objects[size++] = target;
     }
     widest = MAX(widest, size);
