@@ -6,6 +6,7 @@
 #include "mark/adaptive/chunk_scan.h"
 #include "mark/adaptive/lanes.h"
 #include "mark/adaptive/relay.h"
+#include "mark/adaptive/run.h"
 
 struct AddressOrder {
   size_t chunks;
@@ -17,11 +18,21 @@ struct AddressOrder {
   uint64_t *run_lane;
 };
 
+/* A guess at the slots of a gray object. It is the least of a few, since a round that one large
+ * object has called for would not pay. */
+static size_t slots_each(const Frontier *frontier) {
+  enum { SAMPLE = 8 };
+  if (frontier_size(frontier) < SAMPLE) return 1;
+  size_t least = SIZE_MAX;
+  for (size_t i = 0; i < SAMPLE; i++) least = MIN(least, frontier->head[i]->slot_count);
+  return least;
+}
+
 bool address_order_suits(const Adaptive *adaptive, const Hand *hand, unsigned workers) {
   const Frontier *frontier = &hand->frontier;
-  return frontier_width(frontier) * workers + frontier->deferred_slots >= adaptive->tuning.wide ||
-         (hand->credit >= adaptive->tuning.run_credit && frontier_size(frontier) > 0 &&
-          starts_run(adaptive, *frontier->head));
+  size_t width = frontier_width(frontier) * workers;
+  return width * slots_each(frontier) + frontier->deferred_slots >= adaptive->tuning.wide ||
+         (hand->credit >= adaptive->tuning.run_credit && run_pays(adaptive, frontier, width));
 }
 
 /* A relay needs idle workers, and enough heap ahead to pay for merging its bitmaps. */

@@ -2,34 +2,23 @@
 
 #include "mark/adaptive/lanes.h"
 #include "mark/adaptive/prefetch.h"
+#include "mark/adaptive/run.h"
 #include "mark/steal/steal.h"
 
 const char address_order_gear[] = "address-order";
 
 enum {
-  /* A neighbour is an object at most this far ahead. */
-  NEIGHBOUR_BYTES = 4096,
   /* A pass that reads more bitmap words than this for each object that it finds is thin. Two in a
    * row leave the rest of the chunk to the next round. */
   THIN_PASS_WORDS = 2,
+  /* Beyond this many slots of an array, the hardware prefetcher has caught up. */
+  ARRAY_START_SLOTS = 1024,
   /* Listed at a time. */
   HARVEST_OBJECTS = 256,
   /* Slots between two looks at whether targets suit bins; a look costs about a hundredth of that.
    */
   SAMPLE_EVERY = 1 << 14,
 };
-
-bool starts_run(const Adaptive *adaptive, const Object *object) {
-  HeapView heap = heap_view(adaptive->marking->heap);
-  for (size_t length = 0; length < adaptive->tuning.run_length; length++) {
-    uintptr_t nearest = NEIGHBOUR_BYTES;
-    for (size_t i = 0; i < MIN(object->slot_count, RANGE_MIN_SLOTS); i++)
-      nearest = MIN(nearest, (uintptr_t)object->slots[i] - (uintptr_t)object - 1);
-    object = (const Object *)((const char *)object + nearest + 1);
-    if (nearest == NEIGHBOUR_BYTES || is_leaf(heap, object)) return false;
-  }
-  return true;
-}
 
 static const Scanner *scanner_of(const Scan *scan) {
   if (lanes_are_shared(scan->adaptive)) return &shared_lane_scanner;
@@ -74,8 +63,9 @@ static void scan_down_to(Scan *scan, size_t left) {
     frontier->head += taken;
     frontier->fetched = MIN(frontier->fetched + taken, frontier->tail);
     frontier->worker->stats.scanned_objects += taken;
-    if (taken == 0)
-      scan_slots(scan, frontier_take_large(frontier, scan->adaptive->tuning.piece_slots));
+    if (taken > 0) continue;
+    if (size > 1) prefetch_slots(frontier->head[1], LINE_SLOTS, ARRAY_START_SLOTS);
+    scan_slots(scan, frontier_take_large(frontier, scan->adaptive->tuning.piece_slots));
   }
 }
 

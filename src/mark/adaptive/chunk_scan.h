@@ -44,9 +44,6 @@ static inline void chunk_copy(const Harvest *chunk, uint64_t *to, const uint64_t
   memcpy(to + chunk->word, from + chunk->word, (chunk->end - chunk->word) * sizeof *to);
 }
 
-/* Whether each of the next objects refers to a neighbour, as in a list that was built in order. */
-bool starts_run(const Adaptive *adaptive, const Object *object);
-
 /* Scans what the other gears left gray, and the large arrays that the last round came across. */
 void scan_deques(Scan *scan);
 

@@ -21,6 +21,12 @@ enum {
   MAX_LANES = 16,
 };
 
+/* Asks for the lines of an object's first `most` slots, but for those of its first `known`. */
+ALWAYS_INLINE void prefetch_slots(const Object *object, size_t known, size_t most) {
+  for (size_t end = MIN(object->slot_count, most); end > known; end -= LINE_SLOTS)
+    __builtin_prefetch(&object->slots[end - 1]);
+}
+
 /* The bitmap in which a worker notes the targets that it discovers. */
 typedef struct {
   HeapView heap;

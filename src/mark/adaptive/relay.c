@@ -4,6 +4,7 @@
 
 #include "base/allocate.h"
 #include "mark/adaptive/chunk_scan.h"
+#include "mark/adaptive/run.h"
 
 static const char gear[] = "relay";
 

@@ -14,6 +14,8 @@ ALWAYS_INLINE void prefetch_ahead(Object *const *objects, size_t due) {
   size_t slots = MIN(arrived->slot_count, 2 * LINE_SLOTS);
   __builtin_prefetch(arrived->slots + slots / 2 - 1);
   __builtin_prefetch(arrived->slots + slots - 1);
+  if (unlikely(arrived->slot_count > 2 * LINE_SLOTS))
+    prefetch_slots(arrived, 2 * LINE_SLOTS, RANGE_MIN_SLOTS);
 }
 
 ALWAYS_INLINE void lane_set(uintptr_t origin, const Object *target) {
