@@ -186,6 +186,27 @@ TEST(a_run_is_not_lost_in_the_bins) {
         changes_alone(test_heap(workloads[i]), create_with_bins, PREFETCH, ADDRESS_ORDER), 1, 3);
 }
 
+static bool takes_address_order(const char *workload) {
+  return changes_alone(test_heap(workload), adaptive_marker.create, PREFETCH, ADDRESS_ORDER) > 0;
+}
+
+TEST(runs_among_garbage_are_streamed_only_if_they_are_too_few_to_prefetch) {
+  assert_true(takes_address_order("chain:objects=1m,lists=200"));
+  assert_true(takes_address_order("chain:objects=1m,garbage=0.9"));
+  assert_false(takes_address_order("chain:objects=1m,lists=200,garbage=0.9"));
+  assert_false(takes_address_order("lattice:objects=1m,garbage=0.9"));
+}
+
+TEST(few_objects_with_many_slots_make_a_wide_frontier) {
+  assert_true(takes_address_order("random:objects=20k,degree=150,garbage=0.5"));
+  assert_false(takes_address_order("random:objects=20k,degree=1.5,size=1216,garbage=0.5"));
+}
+
+TEST(a_few_slots_do_not_pay_for_a_pass_over_many_dead_leaves) {
+  assert_true(takes_address_order("star:objects=100k"));
+  assert_false(takes_address_order("star:objects=100k,size=512,garbage=0.95"));
+}
+
 /* As in a LinkedList: an entry refers to its value, the next entry, the previous and its class, and
  * a value to that class. */
 static Graph list_with_values(uint32_t entries) {
@@ -229,6 +250,9 @@ int main(void) {
       cmocka_unit_test(scouts_walk_a_doubly_linked_list_once_and_not_both_ways),
       cmocka_unit_test(a_list_whose_values_have_slots_is_marked_from_its_trails),
       cmocka_unit_test(a_run_is_not_lost_in_the_bins),
+      cmocka_unit_test(runs_among_garbage_are_streamed_only_if_they_are_too_few_to_prefetch),
+      cmocka_unit_test(few_objects_with_many_slots_make_a_wide_frontier),
+      cmocka_unit_test(a_few_slots_do_not_pay_for_a_pass_over_many_dead_leaves),
       cmocka_unit_test(scouts_stay_out_of_a_narrow_lattice),
   };
   return cmocka_run_group_tests(tests, nullptr, nullptr);

@@ -53,26 +53,10 @@ TEST(granules_past_32_bits_keep_their_place) {
   pages_unmap(lane, end / 8);
 }
 
-static bool suit(uintptr_t first, uintptr_t step) {
-  constexpr uintptr_t source = (uintptr_t)1 << 40;
-  Object *targets[BIN_SAMPLE];
-  for (size_t i = 0; i < BIN_SAMPLE; i++) targets[i] = (Object *)(source + first + i * step);
-  return bins_suit(&(Bins){.shift = 20}, (void *)source, (Slots){targets, BIN_SAMPLE});
-}
-
-TEST(only_targets_that_are_far_from_their_source_and_each_other_suit_bins) {
-  enum { MIB = 1 << 20, GIB = 1 << 30 };
-  assert_true(suit(GIB, MIB));
-  assert_false(suit(0, MIB));
-  assert_false(suit(GIB, 32));
-  assert_false(suit(GIB, 0));
-}
-
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(emptied_bins_have_set_the_bits_that_were_added_and_no_others),
       cmocka_unit_test(granules_past_32_bits_keep_their_place),
-      cmocka_unit_test(only_targets_that_are_far_from_their_source_and_each_other_suit_bins),
   };
   return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -47,8 +47,8 @@ Tuning adaptive_tuning(const Marking *marking) {
       .narrow = 16,
       /* Half of it still keeps most of a core's misses in flight. */
       .share = 2 * PREFETCH_DISTANCE,
-      /* A round reads whole bitmaps, and a slot saves about what two words cost. */
-      .wide = MAX(words / 2, 1024),
+      /* Address order reads whole bitmaps, and a slot saves about what two words cost. */
+      .wide = MAX(all_words / 2, 1024),
       /* Five times what copying the marks and merging them again costs. */
       .apart_credit = 3 * all_words,
       /* Comparing frontiers costs about two scans an object, and overlap grows with time. */

@@ -6,12 +6,6 @@ enum {
   GAP_ENTRIES = 5 * 16,
   /* Entries whose words are on their way; within the gap. */
   WORDS_AHEAD = 32,
-  /* Targets within this many bins of their source share a part of the lane that stays cached. */
-  NEAR_BINS = 4,
-  /* So do those within this share of a bin of each other: 8 lines of the lane. */
-  CLOSE_PER_BIN = 256,
-  /* A miss costs some twenty times what binning does, but a small sample overstates the misses. */
-  TARGETS_PER_MISS = 4,
 };
 
 static size_t table_bytes(const Bins *bins) {
@@ -50,22 +44,4 @@ void bins_empty(const Bins *bins, size_t granule) {
 
 void bins_empty_all(const Bins *bins) {
   for (size_t i = 0; i < bins->count; i++) bins_empty(bins, i << bins->shift);
-}
-
-static bool are_within(const void *one, const void *other, uintptr_t bytes) {
-  return (uintptr_t)one - (uintptr_t)other + bytes <= 2 * bytes;
-}
-
-bool bins_suit(const Bins *bins, const void *source, Slots targets) {
-  uintptr_t bin_bytes = (uintptr_t)GRANULE_BYTES << bins->shift;
-  if (targets.count < BIN_SAMPLE) return false;
-  size_t misses = 0;
-  for (size_t i = 0; i < BIN_SAMPLE; i++) {
-    const Object *target = targets.first[i];
-    size_t close = 0;
-    for (size_t j = 0; j < BIN_SAMPLE; j++)
-      close += are_within(target, targets.first[j], bin_bytes / CLOSE_PER_BIN);
-    misses += target && close == 1 && !are_within(target, source, NEAR_BINS * bin_bytes);
-  }
-  return misses * TARGETS_PER_MISS > BIN_SAMPLE;
 }

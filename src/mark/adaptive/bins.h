@@ -28,12 +28,6 @@ void bins_place(Bins *bins, void *memory);
 void bins_empty(const Bins *bins, size_t granule);
 void bins_empty_all(const Bins *bins);
 
-/* Whether enough of these targets, which lie side by side in or near `source`, would miss the cache
- * to pay for binning them all. It looks at the first BIN_SAMPLE. Fewer come from a narrow frontier,
- * which others must see at once. */
-enum { BIN_SAMPLE = 24 };
-bool bins_suit(const Bins *bins, const void *source, Slots targets);
-
 /* A loop's own state while it fills bins. Each entry is stored a step late: a processor that has
  * seen two targets share a bin reads no bin until it knows where every earlier store goes. */
 typedef struct {

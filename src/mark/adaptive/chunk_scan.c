@@ -3,6 +3,7 @@
 #include "mark/adaptive/lanes.h"
 #include "mark/adaptive/prefetch.h"
 #include "mark/adaptive/run.h"
+#include "mark/adaptive/scattered.h"
 #include "mark/steal/steal.h"
 
 const char address_order_gear[] = "address-order";
@@ -15,35 +16,37 @@ enum {
   ARRAY_START_SLOTS = 1024,
   /* Listed at a time. */
   HARVEST_OBJECTS = 256,
-  /* Slots between two looks at whether targets suit bins; a look costs about a hundredth of that.
-   */
+  /* Slots between two looks at whether targets are scattered; a look costs 1% of that. */
   SAMPLE_EVERY = 1 << 14,
 };
 
 static const Scanner *scanner_of(const Scan *scan) {
   if (lanes_are_shared(scan->adaptive)) return &shared_lane_scanner;
-  return scan->binning ? &binning_scanner : &scan->adaptive->kernels->scanner;
+  if (!scan->scattered) return &scan->adaptive->kernels->scanner;
+  return scan->lane.bins ? &binning_scanner : &scan->adaptive->kernels->for_scattered;
 }
 
 static bool sample_is_due(Scan *scan) {
-  if (!scan->lane.bins || scan->lane.slots < scan->next_sample) return false;
+  if (scan->lane.slots < scan->next_sample) return false;
   scan->next_sample = scan->lane.slots + SAMPLE_EVERY;
   return true;
 }
 
 static void sample_frontier(Scan *scan) {
   const Frontier *frontier = scan->frontier;
-  Object *targets[BIN_SAMPLE];
+  Object *targets[SCATTER_SAMPLE];
   size_t count = 0;
-  for (Object **gray = frontier->head; gray < frontier->tail && count < BIN_SAMPLE; gray++)
-    for (size_t i = 0; i < (*gray)->slot_count && count < BIN_SAMPLE; i++)
+  for (Object **gray = frontier->head; gray < frontier->tail && count < SCATTER_SAMPLE; gray++)
+    for (size_t i = 0; i < (*gray)->slot_count && count < SCATTER_SAMPLE; i++)
       targets[count++] = (*gray)->slots[i];
-  scan->binning = bins_suit(scan->lane.bins, *frontier->head, (Slots){targets, count});
+  scan->scattered =
+      are_scattered(*frontier->head, (Slots){targets, count}, scan->adaptive->tuning.bin_shift);
 }
 
 static void scan_slots(Scan *scan, Slots slots) {
   if (slots.count == 0) return;
-  if (sample_is_due(scan)) scan->binning = bins_suit(scan->lane.bins, slots.first, slots);
+  if (sample_is_due(scan))
+    scan->scattered = are_scattered(slots.first, slots, scan->adaptive->tuning.bin_shift);
   scanner_of(scan)->slots(&scan->lane, slots);
 }
 

@@ -9,7 +9,7 @@ typedef struct {
   Adaptive *adaptive;
   Frontier *frontier;
   Lane lane;
-  bool binning;
+  bool scattered;
   uint64_t next_sample; /* in the lane's slots */
 } Scan;
 

@@ -1,5 +1,6 @@
 #include "mark/adaptive/harvest_loop.h"
 #include "mark/adaptive/scan_loops.h"
+#include "mark/adaptive/scattered.h"
 #include "mark/adaptive/stream_loop.h"
 
 const Kernels *const all_kernels[] = {
@@ -17,7 +18,7 @@ const Kernels *kernels_best(void) {
 static bool always(void) { return true; }
 
 static size_t scan(Lane *lane, Object *const *objects, size_t count) {
-  return scan_at_once(lane, objects, count, nullptr);
+  return scan_at_once(lane, objects, count);
 }
 
 static void scan_slots(Lane *lane, Slots slots) { scan_slots_at_once(lane, slots); }
@@ -45,7 +46,8 @@ static size_t merge(const Harvest *stretch, uint64_t *into, const uint64_t *from
 
 static Object *stream(Stream *state) { return stream_loop(state); }
 
-const Kernels portable_kernels = {"portable", always, {scan, scan_slots}, harvest, merge, stream};
+const Kernels portable_kernels = {
+    "portable", always, {scan, scan_slots}, {scan_delaying, scan_slots}, harvest, merge, stream};
 
 ALWAYS_INLINE Object **copy_targets(const Slot *slots, size_t count, Object **out) {
   for (size_t i = 0; i < count; i++) out += (*out = slots[i]) != nullptr;
@@ -68,26 +70,3 @@ static void scan_slots_shared(Lane *lane, Slots slots) {
 }
 
 const Scanner shared_lane_scanner = {scan_shared, scan_slots_shared};
-
-static size_t scan_into_bins(Lane *lane, Object *const *objects, size_t count) {
-  Binning binning = binning_begin(lane->bins);
-  size_t scanned = scan_at_once(lane, objects, count, &binning);
-  binning_end(&binning);
-  return scanned;
-}
-
-static void scan_slots_into_bins(Lane *lane, Slots slots) {
-  lane->slots += slots.count;
-  if (!skip_nulls(&slots)) return;
-  Binning binning = binning_begin(lane->bins);
-  HeapView heap = lane->heap;
-  const Object *last = slots.first[0];
-#pragma GCC unroll 4
-  for (size_t i = 0; i < slots.count; i++) {
-    last = target_or(slots.first[i], last);
-    binning_add(&binning, granule_of(heap, last));
-  }
-  binning_end(&binning);
-}
-
-const Scanner binning_scanner = {scan_into_bins, scan_slots_into_bins};

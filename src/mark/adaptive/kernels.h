@@ -64,7 +64,8 @@ typedef struct {
 typedef struct {
   const char *name;
   bool (*supported)(void);
-  Scanner scanner; /* for a lane that no other thread writes */
+  Scanner scanner;       /* for a lane that no other thread writes */
+  Scanner for_scattered; /* the same, for targets whose bits are likely to miss the cache */
   /* Marks what the lanes hold and the marks lack, and lists it in address order. It stops at the
    * end, or after the group of words that brings the list to `enough`; the stretch is whole
    * groups. Returns the list's length. */
@@ -82,7 +83,5 @@ extern const Kernels *const all_kernels[];
 extern const Kernels avx512_kernels, avx2_kernels, portable_kernels;
 /* With more workers than lanes. */
 extern const Scanner shared_lane_scanner;
-/* For targets that are scattered over a lane with bins. */
-extern const Scanner binning_scanner;
 
 const Kernels *kernels_best(void);

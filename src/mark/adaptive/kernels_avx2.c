@@ -1,5 +1,6 @@
 #include "mark/adaptive/harvest_loop.h"
 #include "mark/adaptive/scan_loops.h"
+#include "mark/adaptive/scattered.h"
 #include "mark/adaptive/stream_loop.h"
 
 #if defined(__x86_64__)
@@ -20,7 +21,7 @@ AVX2 ALWAYS_INLINE unsigned zero_words(__m256i words) {
 }
 
 AVX2 static size_t scan(Lane *lane, Object *const *objects, size_t count) {
-  return scan_at_once(lane, objects, count, nullptr);
+  return scan_at_once(lane, objects, count);
 }
 
 AVX2 static void scan_slots(Lane *lane, Slots slots) { scan_slots_at_once(lane, slots); }
@@ -50,5 +51,6 @@ AVX2 static size_t merge(const Harvest *stretch, uint64_t *into, const uint64_t 
 
 AVX2 static Object *stream(Stream *state) { return stream_loop(state); }
 
-const Kernels avx2_kernels = {"avx2", supported, {scan, scan_slots}, harvest, merge, stream};
+const Kernels avx2_kernels = {
+    "avx2", supported, {scan, scan_slots}, {scan_delaying, scan_slots}, harvest, merge, stream};
 #endif

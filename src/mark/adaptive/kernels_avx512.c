@@ -110,5 +110,6 @@ AVX512 static size_t merge(const Harvest *stretch, uint64_t *into, const uint64_
 
 AVX512 static Object *stream(Stream *state) { return stream_loop(state); }
 
-const Kernels avx512_kernels = {"avx512", supported, {scan, scan_slots}, harvest, merge, stream};
+const Kernels avx512_kernels = {
+    "avx512", supported, {scan, scan_slots}, {scan, scan_slots}, harvest, merge, stream};
 #endif

@@ -7,6 +7,8 @@ enum {
   SAMPLE_WORDS = 8,
   /* Streaming gets past this many objects in the time of one miss. */
   STREAMED_PER_MISS = 48,
+  /* A word of the bitmap takes it as long as this many, however few start there. */
+  STREAMED_PER_WORD = 5,
 };
 
 /* The nearest neighbour with slots that the object refers to, or nullptr. */
@@ -31,7 +33,8 @@ static bool has_little_garbage(const Adaptive *adaptive, HeapView heap, const Ob
                                size_t width) {
   size_t end = granule_of(heap, object) / WORD_BITS, all = 0, marked = 0;
   for (size_t word = end - MIN(end, SAMPLE_WORDS); word < end; word++) {
-    all += (size_t)__builtin_popcountll(adaptive->marking->heap->starts[word]);
+    size_t starts = (size_t)__builtin_popcountll(adaptive->marking->heap->starts[word]);
+    all += MAX(starts, STREAMED_PER_WORD);
     marked += (size_t)__builtin_popcountll(word_load(&heap.marks[word]));
   }
   return all <= marked * 3 / 2 + marked * STREAMED_PER_MISS / (width + 2);

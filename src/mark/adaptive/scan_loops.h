@@ -27,11 +27,15 @@ ALWAYS_INLINE const Object *target_or(const Object *target, const Object *live) 
   return __builtin_expect_with_probability(target != nullptr, true, 0.5) ? target : live;
 }
 
-/* With `binning`, the targets go to the lane's bins. */
-ALWAYS_INLINE size_t scan_at_once(Lane *lane, Object *const *objects, size_t count,
-                                  Binning *binning) {
-  HeapView heap = lane->heap;
-  uintptr_t origin = bitmap_origin(lane->heap, lane->bits);
+/* What a loop does with a target. */
+typedef void (*Note)(void *state, const Object *target);
+
+ALWAYS_INLINE void note_at_once(void *origin, const Object *target) {
+  lane_set((uintptr_t)origin, target);
+}
+
+ALWAYS_INLINE size_t scan_noting(Lane *lane, Object *const *objects, size_t count, Note note,
+                                 void *state) {
   size_t i = 0, slots = 0;
   for (; i < count && likely(objects[i]->slot_count <= RANGE_MIN_SLOTS); i++) {
     const Object *object = objects[i];
@@ -39,16 +43,16 @@ ALWAYS_INLINE size_t scan_at_once(Lane *lane, Object *const *objects, size_t cou
     slots += object->slot_count;
     prefetch_ahead(objects + i, PREFETCH_DISTANCE / 4);
     __builtin_prefetch(objects[i + PREFETCH_AGAIN]);
-    do {
-      const Object *target = target_or(*slot, object);
-      if (binning)
-        binning_add(binning, granule_of(heap, target));
-      else
-        lane_set(origin, target);
-    } while (++slot < end);
+    do note(state, target_or(*slot, object));
+    while (++slot < end);
   }
   lane->slots += slots;
   return i;
+}
+
+ALWAYS_INLINE size_t scan_at_once(Lane *lane, Object *const *objects, size_t count) {
+  return scan_noting(lane, objects, count, note_at_once,
+                     (void *)bitmap_origin(lane->heap, lane->bits));
 }
 
 /* Returns whether any slot is left. */
