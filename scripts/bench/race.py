@@ -40,7 +40,10 @@ def title(heap: tuple[str, ...], heaps: list[tuple[str, ...]]) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=pathlib.Path)
-    rows = read_results(parser.parse_args().folder)["summary"]
+    folder = parser.parse_args().folder
+    rows = read_results(folder).get("summary")
+    if rows is None:
+        parser.error(f"{folder} has no summary.csv; finish its run with --resume")
     markers = list(dict.fromkeys(row["marker"] for row in rows))
     heaps: dict[tuple[str, ...], dict[str, Row]] = {}
     for row in rows:

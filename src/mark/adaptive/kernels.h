@@ -8,7 +8,7 @@
 enum {
   /* A miss takes some 200 ns, and a core can finish one every 2 to 4. */
   PREFETCH_DISTANCE = 96,
-  /* A processor may drop a prefetch when it is busy, so an object is asked for again from here. */
+  /* Asking for an object again from here is faster: a busy processor seems to drop prefetches. */
   PREFETCH_AGAIN = 64,
   /* About as many as lie in an object's first line. */
   LINE_SLOTS = 8,

@@ -1,10 +1,9 @@
 /* Whether a loop asks for its misses at an even pace or in bursts.
  *
- * A prefetch keeps its place in the processor's window until its page has been looked up. While
- * that is quick, an even pace overlaps misses with work. Once the page tables have left the cache,
- * as they do for a large heap in a virtual machine, only prefetches that lie side by side are
- * looked up together. Nothing but timing tells which is the case, and it changes with the machine's
- * load. */
+ * An even pace overlaps misses with work, but on a large heap in a virtual machine bursts are
+ * faster. The likely cause is that the page tables have left the cache, and only prefetches that
+ * lie side by side are looked up together. Nothing but timing tells which pace is better, and that
+ * changes with the machine's load. */
 #pragma once
 
 #include "base/common.h"
