@@ -81,5 +81,5 @@ bool census_reached(const Census *census, const Heap *heap, const Object *object
 void census_keep_lost(const Census *census, Heap *heap) {
   if (census->counts.lost_objects == 0) return;
   for (size_t i = 0; i < census->counts.live_objects; i++)
-    bitmap_set(heap->marks, granule_of(heap_view(heap), census->queue[i]));
+    try_mark_alone(heap_view(heap), census->queue[i]);
 }
