@@ -1,7 +1,9 @@
 # Tells the program which build it is. The commit is looked up at every build, by running this file
 # as a script, so that results never name an older one.
 if(CMAKE_SCRIPT_MODE_FILE)
-  set(commit "")
+  # git archive fills this in, as .gitattributes asks.
+  string(REGEX MATCH "^[0-9a-f]+" commit "$Format:%H$")
+  string(SUBSTRING "${commit}" 0 12 commit)
   if(EXISTS ${SOURCE}/.git)
     execute_process(COMMAND git -C ${SOURCE} describe --always --dirty --abbrev=12 --exclude=*
                     OUTPUT_VARIABLE commit OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
