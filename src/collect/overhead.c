@@ -41,7 +41,7 @@ static void whiten(const Trial *trial, Object *object) {
 static void park(const Trial *trial, Object *object) {
   const Collector *collector = trial->collector;
   if (!is_parked_black(trial, object)) return;
-  bitmap_set(collector->heap->marks, granule_of(trial->mutator->agent.heap, object));
+  try_mark_alone(trial->mutator->agent.heap, object);
   if (collector->barrier->before_scan)
     collector->barrier->before_scan(&trial->mutator->guest, object);
 }

@@ -92,8 +92,7 @@ static void mark_without_atomics(Worker *worker) {
     for (Gray gray; (gray = deque_pop(&worker->deque));) {
       Slots slots = gray_slots(gray);
       for (Slot *slot = slots.first; slot < slots.first + slots.count; slot++)
-        if (*slot && bitmap_set(heap.marks, granule_of(heap, *slot)))
-          deque_push(&worker->deque, gray_of(*slot));
+        if (*slot && try_mark_alone(heap, *slot)) deque_push(&worker->deque, gray_of(*slot));
     }
   } while (steal_or_terminate(worker, 1));
 }

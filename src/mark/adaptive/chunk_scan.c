@@ -27,7 +27,7 @@ static const Scanner *scanner_of(const Scan *scan) {
 }
 
 static bool sample_is_due(Scan *scan) {
-  if (scan->lane.slots < scan->next_sample) return false;
+  if (scan->lane.slots < scan->next_sample || lanes_are_shared(scan->adaptive)) return false;
   scan->next_sample = scan->lane.slots + SAMPLE_EVERY;
   return true;
 }
