@@ -1,5 +1,8 @@
 #!/usr/bin/env python3
-"""A race's result folder as a Markdown table: a row for each heap, a column for each marker."""
+"""A race's result folder as a Markdown table: a row for each heap, a column for each marker.
+
+The fastest peer is bold, and a dagger marks a case with the flag host-busy.
+"""
 import argparse
 import pathlib
 
@@ -12,7 +15,8 @@ def milliseconds(row: Row) -> str:
     if not row["mark_ns"]:
         return "too fast to time" if "too-fast-to-time" in row["flags"] else row["status"]
     time = float(row["mark_ns"]) / 1e6
-    return f"{time:.1f}" if time >= 1 else f"{time:.2f}"
+    dagger = "†" if "host-busy" in row["flags"] else ""
+    return (f"{time:.1f}" if time >= 1 else f"{time:.2f}") + dagger
 
 
 def speedup(row: Row) -> str:
@@ -23,7 +27,7 @@ def speedup(row: Row) -> str:
 
 
 def line(workload: str, cases: dict[str, Row], markers: list[str]) -> list[str]:
-    """The fastest peer is bold. The ratio and its interval are the first marker's."""
+    """The ratio and its interval are the first marker's."""
     first = cases[markers[0]]
     times = [("**{}**" if marker == first["fastest_peer"] else "{}").format(
         milliseconds(cases[marker])) for marker in markers]

@@ -41,6 +41,10 @@ def is_oversubscribed(case: Case) -> bool:
     return "oversubscribed" in case["flags"].split()
 
 
+def had_busy_host(case: Case) -> bool:
+    return "host-busy" in case["flags"].split()
+
+
 def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
     groups: dict[Key, list[Item]] = {}
     for item in items:

@@ -12,7 +12,7 @@ from typing import Any, Callable, Optional, Sequence
 
 import jinja2
 
-from report_cases import Run, estimate, has_failed, is_oversubscribed
+from report_cases import Run, estimate, had_busy_host, has_failed, is_oversubscribed
 from report_plots import Plot, headline_column, history, plots_of_run, run_label
 
 # Each process that draws holds its own matplotlib.
@@ -88,9 +88,11 @@ def _warnings(run: Run) -> list[str]:
     total = len(run["cases"])
     failed = sum(map(has_failed, run["cases"]))
     crowded = sum(map(is_oversubscribed, run["cases"]))
+    disturbed = sum(map(had_busy_host, run["cases"]))
     found = [
         (failed, f"No result for {failed} of {total} cases."),
         (crowded, f"Oversubscribed, with more threads than CPUs: {crowded} of {total} cases."),
+        (disturbed, f"Disturbed by a busy host: {disturbed} of {total} cases."),
         (run["missing_shard"], f"Shard {run['missing_shard']} is not in this report."),
     ]
     return [text for count, text in found if count]

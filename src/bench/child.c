@@ -132,6 +132,7 @@ static bool run_task(const Task *task, uint64_t timeout_ns, Outcome *outcome, Er
   signal(SIGCHLD, SIG_DFL); /* if it came ignored, no child could be waited for */
   prctl(PR_SET_CHILD_SUBREAPER, 1);
 
+  HostTime start = host_time();
   sigset_t before = signals_hold(); /* until a handler would find the child in `running` */
   pid_t parent = getpid(), child = fork();
   if (child == 0)
@@ -147,6 +148,7 @@ static bool run_task(const Task *task, uint64_t timeout_ns, Outcome *outcome, Er
   Answer answer = {};
   ran = ran && read_answer(channel[0], timeout_ns, &answer, error);
   int status = end_group();
+  outcome->host = host_time_between(start, host_time());
   close(channel[0]);
   /* A scheduler that ends a job signals its processes one by one. If this one is next, the child's
    * death must not be recorded as a crash. */

@@ -7,10 +7,12 @@
 
 #include "bench/text.h"
 #include "collect/sample.h"
+#include "platform/host.h"
 
 typedef struct {
   Status status; /* how the process ended: ok, unavailable, timeout or crashed */
   Error detail;  /* why, unless it is ok */
+  HostTime host; /* from the start of the process to its end */
   Sample *samples;
   size_t count, capacity;
 } Outcome;

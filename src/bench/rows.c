@@ -15,7 +15,8 @@ static const struct {
                     {SAMPLE_MUTATOR, FILE_MUTATORS},
                     {SAMPLE_COUNTER, FILE_COUNTERS}};
 
-static const char *const derived_columns[] = {"objects_per_s", "bytes_per_s", "flags", "detail"};
+static const char *const derived_columns[] = {"objects_per_s", "bytes_per_s", "withheld_ns",
+                                              "flags", "detail"};
 
 static void put_leading_header(CsvWriter *writer) {
   for (LeadingColumn column = 0; column < LEADING_COLUMNS; column++)
@@ -59,7 +60,7 @@ static double per_second(uint64_t amount, const CycleSample *cycle) {
   return (double)amount * 1e9 / (double)cycle->mark_ns;
 }
 
-static void put_flags(CsvWriter *writer, const Case *item, const CycleSample *cycle,
+static void put_flags(CsvWriter *writer, const Case *item, const CycleSample *cycle, HostTime host,
                       const TopologyFacts *machine) {
   unsigned marking = case_marker_threads(item);
   bool oversubscribed = marking + case_mutator_threads(item) > machine->usable_cpus;
@@ -67,13 +68,14 @@ static void put_flags(CsvWriter *writer, const Case *item, const CycleSample *cy
       case_peer(item) && MIN(marking, cycle->threads_used) < item->axis[COLUMN_THREADS].number;
   bool fits = cycle->live_bytes <= machine->cache_bytes;
   char flags[64];
-  snprintf(flags, sizeof flags, "%s%s%s", oversubscribed ? " oversubscribed" : "",
-           capped ? " threads-capped" : "", fits ? " fits-in-cache" : "");
+  snprintf(flags, sizeof flags, "%s%s%s%s", oversubscribed ? " oversubscribed" : "",
+           capped ? " threads-capped" : "", fits ? " fits-in-cache" : "",
+           host_was_busy(host) ? " host-busy" : "");
   csv_put_text(writer, flags + (*flags == ' '));
 }
 
 static void put_sample(Folder *folder, const Case *item, unsigned number, const Sample *sample,
-                       const char *detail, const TopologyFacts *machine) {
+                       const Outcome *outcome, const TopologyFacts *machine) {
   for (size_t i = 0; i < COUNT_OF(sample_files); i++) {
     if (sample_files[i].kind != sample->kind) continue;
     CsvWriter writer = {folder_stream(folder, sample_files[i].file)};
@@ -85,8 +87,9 @@ static void put_sample(Folder *folder, const Case *item, unsigned number, const 
     if (sample->kind == SAMPLE_CYCLE) {
       csv_put_number(&writer, per_second(sample->cycle.live_objects, &sample->cycle));
       csv_put_number(&writer, per_second(sample->cycle.live_bytes, &sample->cycle));
-      put_flags(&writer, item, &sample->cycle, machine);
-      csv_put_text(&writer, sample->cycle.status > STATUS_UNSAFE ? detail : "");
+      csv_put_count(&writer, outcome->host.measured ? outcome->host.withheld_ns : UNMEASURED);
+      put_flags(&writer, item, &sample->cycle, outcome->host, machine);
+      csv_put_text(&writer, sample->cycle.status > STATUS_UNSAFE ? outcome_explain(outcome) : "");
     }
     csv_end_row(&writer);
   }
@@ -95,9 +98,9 @@ static void put_sample(Folder *folder, const Case *item, unsigned number, const 
 void rows_put_invocation(Folder *folder, const Case *item, unsigned number, const Outcome *outcome,
                          const TopologyFacts *machine) {
   for (size_t i = 0; i < outcome->count; i++)
-    put_sample(folder, item, number, &outcome->samples[i], outcome_explain(outcome), machine);
+    put_sample(folder, item, number, &outcome->samples[i], outcome, machine);
   if (outcome->status == STATUS_OK) return;
   Sample failure = sample_blank(SAMPLE_CYCLE);
   failure.cycle.status = outcome->status;
-  put_sample(folder, item, number, &failure, outcome_explain(outcome), machine);
+  put_sample(folder, item, number, &failure, outcome, machine);
 }

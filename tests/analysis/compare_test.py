@@ -36,6 +36,14 @@ class CompareTest(ProgramTest):
         self.assertAlmostEqual(found["geometric_mean"], 1.02 ** 0.25, 4)
         self.assertAlmostEqual(found["confidence"], 1 - 0.05 / 4)
 
+    def test_a_verdict_has_the_flags_of_both_sides(self):
+        for name, flags in (("a", "fits-in-cache host-busy"), ("b", "fits-in-cache")):
+            results = Results(self.folder / name)
+            results.timed(STEADY, flags)
+            results.write()
+        for folders in ("ab", "ba"):
+            self.assertEqual(self.compare(*folders)["cases"][0]["flags"], "fits-in-cache host-busy")
+
     def test_threshold_and_strict_decide_the_exit_status(self):
         self.results("a", dict(p=STEADY))
         self.results("b", dict(p=times(1.1)))

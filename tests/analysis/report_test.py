@@ -76,6 +76,15 @@ class ReportTest(ProgramTest):
         self.grayset("report", "run", "--only", "heap1")
         self.assertEqual(self.plots("run/report"), {"throughput"})
 
+    def test_a_busy_host_is_reported_for_the_cases_that_met_it(self):
+        results = Results(self.folder / "run")
+        results.timed([1e6, 2e6], "host-busy")
+        results.timed([1e6, 2e6], "fits-in-cache", threads=2)
+        self.grayset("report", results.write())
+        markdown = (self.folder / "run/report/summary.md").read_text()
+        for expected in ("busy host: 1 of 2 cases", "waiting during 1 of 2 cases"):
+            self.assertIn(expected, markdown)
+
     def test_a_run_in_which_nothing_worked_still_gets_a_page(self):
         results = Results(self.folder / "run")
         results.failed("crashed")

@@ -1,6 +1,7 @@
 /* Cases and invocations, with a made-up mode in place of the real table's other rows. */
 #include "bench/invoke.h"
 
+#include <ftw.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -8,6 +9,7 @@
 #include "bench/fields.h"
 #include "bench/options.h"
 #include "bench/product.h"
+#include "bench/rows.h"
 #include "support/test.h"
 
 enum { BEHAVE, CRASH, HANG, MISMARK, FAIL, SAY_NOTHING };
@@ -132,6 +134,41 @@ TEST(a_parameter_is_set_in_the_invocation_alone) {
   outcome_free(&outcome);
 }
 
+static int remove_entry(const char *path, const struct stat *, int, struct FTW *) {
+  return remove(path);
+}
+
+/* How the row in throughput.csv ends, had the host given and withheld this much. */
+static void assert_row_ends(HostTime host, const char *ending) {
+  char path[] = "/tmp/grayset-rows-XXXXXX", file[64], row[1024] = "";
+  Error error;
+  CaseList cases;
+  Outcome outcome = invoke("mode=toy marker=chase-lev");
+  assert_true(outcome.host.measured);
+  outcome.host = host;
+  assert_succeeds(expand("mode=toy marker=chase-lev", &cases, &error), &error);
+  assert_non_null(mkdtemp(path));
+  Folder *folder = folder_open(path, false, &error);
+  assert_succeeds(folder, &error);
+  rows_put_invocation(folder, cases.items, 1, &outcome, &(TopologyFacts){.usable_cpus = 6});
+  assert_succeeds(folder_commit(folder, (Receipt){}, &error), &error);
+  folder_close(folder);
+  snprintf(file, sizeof file, "%s/throughput.csv", path);
+  FILE *written = fopen(file, "re");
+  assert_non_null(fgets(row, sizeof row, written));
+  fclose(written);
+  assert_string_equal(row + strlen(row) - strlen(ending), ending);
+  assert_int_equal(nftw(path, remove_entry, 1, FTW_DEPTH), 0);
+  case_list_free(&cases);
+  outcome_free(&outcome);
+}
+
+TEST(a_row_says_what_the_host_withheld) {
+  assert_row_ends((HostTime){true, 900'000'000, 100'000'000}, ",100000000,host-busy,\r\n");
+  assert_row_ends((HostTime){true, 900'000'000, 20'000'000}, ",20000000,,\r\n");
+  assert_row_ends((HostTime){}, ",,,\r\n");
+}
+
 static void assert_ends(int behaviour, Status status, size_t samples, const char *cause) {
   char typed[80];
   snprintf(typed, sizeof typed, "mode=toy marker=chase-lev conduct=%d timeout=%s", behaviour,
@@ -188,6 +225,7 @@ int main(void) {
       cmocka_unit_test(a_parameter_multiplies_only_its_own_row_and_shows_unless_it_is_the_default),
       cmocka_unit_test(a_senseless_combination_is_left_out_only_if_its_values_run_elsewhere),
       cmocka_unit_test(a_parameter_is_set_in_the_invocation_alone),
+      cmocka_unit_test(a_row_says_what_the_host_withheld),
       cmocka_unit_test(each_way_to_fail_has_its_status_and_only_wrong_marks_keep_their_samples),
       cmocka_unit_test(another_release_may_send_more_or_fewer_fields),
       cmocka_unit_test(the_fields_cover_every_member_of_a_sample),

@@ -16,7 +16,7 @@ typedef struct {
   Texts cells;
 } TableColumn;
 
-enum { MAX_TABLE_COLUMNS = 40, MAX_TABLES = 8 };
+enum { MAX_TABLE_COLUMNS = 40, MAX_TABLES = 9 };
 
 typedef struct {
   char *title;

@@ -163,8 +163,8 @@ static bool read_field(const CsvReader *reader, const ReadField *field, int colu
   return csv_reader_blame(reader, column, error);
 }
 
-static bool has_word(const char *words, const char *word, size_t length) {
-  while (words && *words) {
+bool case_data_has_flag(const CaseData *data, const char *word, size_t length) {
+  for (const char *words = data->flags; words && *words;) {
     size_t span = strcspn(words, " ");
     if (span == length && strncasecmp(words, word, length) == 0) return true;
     words += span + strspn(words + span, " ");
@@ -175,7 +175,7 @@ static bool has_word(const char *words, const char *word, size_t length) {
 bool case_data_flag(CaseData *data, const char *words, Error *error) {
   for (size_t length; *(words += strspn(words, " ")); words += length) {
     length = strcspn(words, " ");
-    if (has_word(data->flags, words, length)) continue;
+    if (case_data_has_flag(data, words, length)) continue;
     char *flags = allocate_text(error, "%s%s%.*s", data->flags ? data->flags : "",
                                 data->flags ? " " : "", (int)length, words);
     if (!flags) return false;

@@ -92,6 +92,7 @@ unsigned run_data_absent_shard(const RunData *run);
 
 /* Adds a word to the case's flags, unless it is there. */
 bool case_data_flag(CaseData *data, const char *words, Error *error);
+bool case_data_has_flag(const CaseData *data, const char *word, size_t length);
 
 /* Whether the case ran and its times count. */
 bool case_data_is_timed(const CaseData *data);

@@ -188,6 +188,19 @@ static void failure_table(const Summary *summary, Document *document) {
   }
 }
 
+static void host_table(const RunData *run, Document *document) {
+  static const char flag[] = "host-busy";
+  size_t disturbed = 0;
+  for (size_t i = 0; i < run->case_count; i++)
+    disturbed += case_data_has_flag(run->cases[i], flag, strlen(flag));
+  document_table(document, "Busy host");
+  if (disturbed)
+    document_note(document,
+                  "The host kept this machine's CPUs waiting during %zu of %zu cases (%s). Their "
+                  "times may be too long.",
+                  disturbed, run->case_count, flag);
+}
+
 void summary_tables(const Summary *summary, Document *document) {
   Selection alone = select_cases(summary, false), beside = select_cases(summary, true);
   marking_table(&alone, document);
@@ -196,4 +209,5 @@ void summary_tables(const Summary *summary, Document *document) {
   end_to_end_table(&beside, document);
   pause_table(&beside, document);
   failure_table(summary, document);
+  host_table(&summary->run, document);
 }

@@ -27,9 +27,8 @@ static const char *status_of(const CaseSummary *side) {
   return side ? case_data_status(side->data) : "absent";
 }
 
-static const char *flags_of(const Judgement *item) {
-  if (item->new && item->new->data->flags) return item->new->data->flags;
-  return item->base && item->base->data->flags ? item->base->data->flags : "";
+static Cell flags_of(const Judgement *item) {
+  return cell_flags(case_of(item), item->base ? item->base->data : case_of(item));
 }
 
 typedef struct {
@@ -126,7 +125,7 @@ void comparison_tables(const Comparison *comparison, Document *document) {
     document_number(document, "new", "%s", side_cell(item->new, item->figure).text);
     document_text(document, "ratio", "%s", cell_ratio(item->ratio).text);
     document_text(document, "verdict", "%s", verdict_words[item->verdict]);
-    document_text(document, "flags", "%s", flags_of(item));
+    document_text(document, "flags", "%s", flags_of(item).text);
   }
   add_notes(comparison, document);
 
@@ -152,7 +151,7 @@ static void write_judgement(const Judgement *item, JsonWriter *json) {
   json_number(json, "new_ns", rint(value_of(item->new, item->figure)));
   column_estimate(&json->sink, "ratio", item->ratio);
   json_text(json, "verdict", verdict_words[item->verdict]);
-  json_text(json, "flags", flags_of(item));
+  json_text(json, "flags", flags_of(item).text);
   json_end_object(json);
 }
 
