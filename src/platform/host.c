@@ -1,8 +1,8 @@
 #include "platform/host.h"
 
-#include <stdio.h>
-#include <stdlib.h>
 #include <unistd.h>
+
+#include "platform/kernel_file.h"
 
 /* One part in this many is the 5% at which verdicts call a change real. */
 enum { BUSY_PARTS = 20 };
@@ -11,20 +11,10 @@ static uint64_t tick_ns(void) { return 1'000'000'000 / (uint64_t)sysconf(_SC_CLK
 
 HostTime host_time_in(const char *path) {
   enum { USER, NICE, SYSTEM, IDLE, IOWAIT, IRQ, SOFTIRQ, STEAL, COLUMNS };
-  char line[256] = "", *at = line + sizeof "cpu";
-  FILE *file = fopen(path, "re");
-  if (!file) return (HostTime){};
-  bool read = fgets(line, sizeof line, file);
-  fclose(file);
-  uint64_t ticks[COLUMNS];
-  for (size_t i = 0; read && i < COLUMNS; i++) {
-    const char *start = at;
-    ticks[i] = strtoull(start, &at, 10);
-    read = at != start;
-  }
-  if (!read) return (HostTime){};
-  uint64_t given = ticks[USER] + ticks[NICE] + ticks[SYSTEM] + ticks[IRQ] + ticks[SOFTIRQ];
-  return (HostTime){true, given * tick_ns(), ticks[STEAL] * tick_ns()};
+  double ticks[COLUMNS];
+  if (!kernel_file_numbers(path, "cpu ", ticks, COLUMNS)) return (HostTime){};
+  double given = ticks[USER] + ticks[NICE] + ticks[SYSTEM] + ticks[IRQ] + ticks[SOFTIRQ];
+  return (HostTime){true, (uint64_t)given * tick_ns(), (uint64_t)ticks[STEAL] * tick_ns()};
 }
 
 HostTime host_time(void) { return host_time_in("/proc/stat"); }

@@ -3,35 +3,19 @@
 #include <limits.h>
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 
 #include "base/units.h"
+#include "platform/kernel_file.h"
 
-static double number_at(char *text, unsigned index) {
-  char *end;
-  double number = strtod(text, &end);
-  if (end == text) return NAN;
-  return index == 0 ? number : number_at(end, index - 1);
-}
-
-/* The number at `index` after `prefix`, on the first line of folder/name that starts with it.
- * NAN when the file or the line is missing, or holds a word such as "max" instead. */
+/* The first or second number after `prefix` in folder/name, or NAN. */
 static double kernel_number(const char *folder, const char *name, const char *prefix,
                             unsigned index) {
-  char path[PATH_MAX], line[256];
+  char path[PATH_MAX];
+  double numbers[2];
   snprintf(path, sizeof path, "%s/%s", folder, name);
-  FILE *file = fopen(path, "re");
-  if (!file) return NAN;
-  double number = NAN;
-  while (fgets(line, sizeof line, file)) {
-    if (strncmp(line, prefix, strlen(prefix)) != 0) continue;
-    number = number_at(line + strlen(prefix), index);
-    break;
-  }
-  fclose(file);
-  return number;
+  return kernel_file_numbers(path, prefix, numbers, index + 1) ? numbers[index] : NAN;
 }
 
 /* The least `read` over this process's group and its ancestors, each of which may set a limit. */
