@@ -37,19 +37,6 @@ void note_shared_keys(Document *document, const KeyChoice *choice) {
   if (used) document_note(document, "With%s", text);
 }
 
-Cell cell_flags(const CaseData *one, const CaseData *other) {
-  Cell cell;
-  size_t used = snprintf(cell.text, sizeof cell.text, "%s", one->flags ? one->flags : "");
-  for (const char *word = other->flags; word && *word && used < sizeof cell.text;) {
-    size_t length = strcspn(word, " ");
-    if (!case_data_has_flag(one, word, length))
-      used += snprintf(cell.text + used, sizeof cell.text - used, "%s%.*s", used ? " " : "",
-                       (int)length, word);
-    word += length + strspn(word + length, " ");
-  }
-  return cell;
-}
-
 Cell cell_number(double number, int decimals, const char *unit) {
   Cell cell = {""};
   if (isfinite(number)) snprintf(cell.text, sizeof cell.text, "%.*f%s", decimals, number, unit);

@@ -25,9 +25,8 @@ typedef struct {
   char text[96];
 } Cell;
 
-Cell cell_duration(double nanoseconds);                      /* 1.25 ms */
-Cell cell_time(Estimate nanoseconds);                        /* 1.25 ms ±2.1% */
-Cell cell_ratio(Estimate ratio);                             /* 1.92 (1.85-1.99) */
-Cell cell_signed_percent(Estimate percent);                  /* +3.1% (+2.0 to +4.2) */
-Cell cell_flags(const CaseData *one, const CaseData *other); /* those of either */
+Cell cell_duration(double nanoseconds);     /* 1.25 ms */
+Cell cell_time(Estimate nanoseconds);       /* 1.25 ms ±2.1% */
+Cell cell_ratio(Estimate ratio);            /* 1.92 (1.85-1.99) */
+Cell cell_signed_percent(Estimate percent); /* +3.1% (+2.0 to +4.2) */
 Cell cell_number(double number, int decimals, const char *unit);

@@ -7,6 +7,7 @@
 
 #include "base/allocate.h"
 #include "bench/analysis/csv_reader.h"
+#include "bench/analysis/flags.h"
 #include "bench/columns.h"
 #include "bench/fields.h"
 
@@ -163,28 +164,6 @@ static bool read_field(const CsvReader *reader, const ReadField *field, int colu
   return csv_reader_blame(reader, column, error);
 }
 
-bool case_data_has_flag(const CaseData *data, const char *word, size_t length) {
-  for (const char *words = data->flags; words && *words;) {
-    size_t span = strcspn(words, " ");
-    if (span == length && strncasecmp(words, word, length) == 0) return true;
-    words += span + strspn(words + span, " ");
-  }
-  return false;
-}
-
-bool case_data_flag(CaseData *data, const char *words, Error *error) {
-  for (size_t length; *(words += strspn(words, " ")); words += length) {
-    length = strcspn(words, " ");
-    if (case_data_has_flag(data, words, length)) continue;
-    char *flags = allocate_text(error, "%s%s%.*s", data->flags ? data->flags : "",
-                                data->flags ? " " : "", (int)length, words);
-    if (!flags) return false;
-    free(data->flags);
-    data->flags = flags;
-  }
-  return true;
-}
-
 typedef struct {
   CsvReader *reader;
   const ResultFolder *folder;
@@ -208,7 +187,7 @@ static bool note_cycle(const OpenFile *file, CaseData *data, const CycleRow *row
     data->detail = allocate_text(error, "%s", csv_reader_text(file->reader, file->detail));
     if (!data->detail) return false;
   }
-  return case_data_flag(data, csv_reader_text(file->reader, file->flags), error);
+  return flags_add(&data->flags, csv_reader_text(file->reader, file->flags), error);
 }
 
 static bool add_row(RunData *run, const OpenFile *file, Error *error) {

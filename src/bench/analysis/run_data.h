@@ -90,10 +90,6 @@ const CaseData *run_data_find(const RunData *run, const char *name);
 /* The first shard of the run that is not among its folders, or 0. */
 unsigned run_data_absent_shard(const RunData *run);
 
-/* Adds a word to the case's flags, unless it is there. */
-bool case_data_flag(CaseData *data, const char *words, Error *error);
-bool case_data_has_flag(const CaseData *data, const char *word, size_t length);
-
 /* Whether the case ran and its times count. */
 bool case_data_is_timed(const CaseData *data);
 bool case_data_is_peer(const CaseData *data);

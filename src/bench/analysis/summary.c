@@ -5,6 +5,7 @@
 
 #include "base/allocate.h"
 #include "bench/analysis/baseline.h"
+#include "bench/analysis/flags.h"
 
 /* Sets of keys, a bit each. */
 enum {
@@ -133,10 +134,10 @@ static bool summarise_case(CaseData *data, CaseSummary *own, Error *error) {
     if (!isnan(rows[i].lost_objects))
       own->lost_objects = fmax(own->lost_objects, 0) + rows[i].lost_objects;
 
-  if (own->pauses.starts_unknown && !case_data_flag(data, "pause-starts-rounded", error))
+  if (own->pauses.starts_unknown && !flags_add(&data->flags, "pause-starts-rounded", error))
     return false;
   return !own->figures.count || !isnan(own->estimates[FIGURE_MARK_NS].value) ||
-         case_data_flag(data, "too-fast-to-time", error);
+         flags_add(&data->flags, "too-fast-to-time", error);
 }
 
 bool summary_compute(Summary *summary, const char *baseline, RowKind last, Error *error) {

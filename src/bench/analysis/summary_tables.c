@@ -4,6 +4,7 @@
 
 #include "base/units.h"
 #include "bench/analysis/cells.h"
+#include "bench/analysis/flags.h"
 #include "bench/fields.h"
 
 /* The cases with mutators, or those without. */
@@ -191,8 +192,7 @@ static void failure_table(const Summary *summary, Document *document) {
 static void host_table(const RunData *run, Document *document) {
   static const char flag[] = "host-busy";
   size_t disturbed = 0;
-  for (size_t i = 0; i < run->case_count; i++)
-    disturbed += case_data_has_flag(run->cases[i], flag, strlen(flag));
+  for (size_t i = 0; i < run->case_count; i++) disturbed += flags_have(run->cases[i]->flags, flag);
   document_table(document, "Busy host");
   if (disturbed)
     document_note(document,

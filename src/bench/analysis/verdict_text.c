@@ -27,9 +27,7 @@ static const char *status_of(const CaseSummary *side) {
   return side ? case_data_status(side->data) : "absent";
 }
 
-static Cell flags_of(const Judgement *item) {
-  return cell_flags(case_of(item), item->base ? item->base->data : case_of(item));
-}
+static const char *flags_of(const Judgement *item) { return item->flags ? item->flags : ""; }
 
 typedef struct {
   const char *key, *base, *new;
@@ -125,7 +123,7 @@ void comparison_tables(const Comparison *comparison, Document *document) {
     document_number(document, "new", "%s", side_cell(item->new, item->figure).text);
     document_text(document, "ratio", "%s", cell_ratio(item->ratio).text);
     document_text(document, "verdict", "%s", verdict_words[item->verdict]);
-    document_text(document, "flags", "%s", flags_of(item).text);
+    document_text(document, "flags", "%s", flags_of(item));
   }
   add_notes(comparison, document);
 
@@ -151,7 +149,7 @@ static void write_judgement(const Judgement *item, JsonWriter *json) {
   json_number(json, "new_ns", rint(value_of(item->new, item->figure)));
   column_estimate(&json->sink, "ratio", item->ratio);
   json_text(json, "verdict", verdict_words[item->verdict]);
-  json_text(json, "flags", flags_of(item).text);
+  json_text(json, "flags", flags_of(item));
   json_end_object(json);
 }
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/allocate.h"
+#include "bench/analysis/flags.h"
 
 Verdict verdict_of(Estimate ratio, double threshold) {
   /* Symmetric, so that swapping the two sides swaps the verdict. */
@@ -25,9 +26,13 @@ static bool add_case(Comparison *comparison, const CaseSummary *base, const Case
     return false;
   for (size_t i = 0; i < count; i++) {
     bool known = has_figure(base, figures[i]) && has_figure(new, figures[i]);
-    comparison->items[comparison->count++] = (Judgement){
-        base, new, figures[i], NO_ESTIMATE, known ? VERDICT_INCONCLUSIVE : VERDICT_MISSING};
+    Judgement *item = &comparison->items[comparison->count++];
+    *item = (Judgement){base, new, figures[i], NO_ESTIMATE,
+                        known ? VERDICT_INCONCLUSIVE : VERDICT_MISSING};
     comparison->totals[VERDICT_MISSING] += !known;
+    if ((new && !flags_add(&item->flags, new->data->flags, error)) ||
+        (base && !flags_add(&item->flags, base->data->flags, error)))
+      return false;
   }
   return true;
 }
@@ -85,4 +90,7 @@ bool comparison_compute(const Summary *base, const Summary *new, const CompareOp
   return true;
 }
 
-void comparison_free(Comparison *comparison) { free(comparison->items); }
+void comparison_free(Comparison *comparison) {
+  for (size_t i = 0; i < comparison->count; i++) free(comparison->items[i].flags);
+  free(comparison->items);
+}

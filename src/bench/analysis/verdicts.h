@@ -20,6 +20,7 @@ typedef struct {
   Figure figure;
   Estimate ratio; /* new over base */
   Verdict verdict;
+  char *flags; /* those of either side; may be nullptr */
 } Judgement;
 
 typedef struct {
